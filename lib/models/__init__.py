@@ -1,0 +1,1 @@
+"""Closed forms and fits: arrays in, frozen dataclasses out."""
