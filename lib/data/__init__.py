@@ -1,5 +1,16 @@
 """Real data sets from installed packages, simulated ones, and the reader's own tables."""
 
 from lib.data.real import MEASUREMENTS, digits, iris, penguins, wine
+from lib.data.scaling import centre, standardize
+from lib.data.simulated import planted_subspace
 
-__all__ = ["MEASUREMENTS", "digits", "iris", "penguins", "wine"]
+__all__ = [
+    "MEASUREMENTS",
+    "centre",
+    "digits",
+    "iris",
+    "penguins",
+    "planted_subspace",
+    "standardize",
+    "wine",
+]
