@@ -1,5 +1,6 @@
 """The one check that every fit's input passes through, and the one rule for numerical rank."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -77,6 +78,23 @@ def encode(
     return values, Encoding(tuple(map(str, table.columns)), named, mean, scale)
 
 
+def response(y: Any, X: Any) -> np.ndarray:
+    """Check y, a vector or a single column with a value for each row of X. Returns a copy (n)."""
+    table, rows = as_table(y, "y"), as_table(X).index
+    if table.shape[1] != 1:
+        raise ValueError(f"y must be a vector or a single column, but has shape {table.shape}.")
+    if len(table) != len(rows):
+        raise ValueError(f"X has {len(rows)} rows but y has {len(table)}; they must be equal.")
+    labelled = all(isinstance(each, pd.DataFrame | pd.Series) for each in (X, y))
+    if labelled and not rows.equals(table.index) and rows.isin(table.index).all():
+        warnings.warn(
+            "X and y have the same row labels in different orders. Rows are paired by position; "
+            "pass y.loc[X.index] to pair them by label.",
+            stacklevel=3,
+        )
+    return as_numbers(table, "y")[:, 0]
+
+
 def as_table(X: Any, name: str = "X") -> pd.DataFrame:
     """A DataFrame, array or nested list as a DataFrame with something in it.
 
@@ -118,13 +136,33 @@ def _refuse_text(column: pd.Series, name: str) -> None:
     wrong = np.array([not isinstance(cell, Real | Decimal | np.bool_) for cell in column])
     if wrong.any():
         # One stray word turns a whole column into text: point at the word, not at row 0.
-        words = wrong & pd.to_numeric(column.astype(str), errors="coerce").isna().to_numpy()
-        i = int(np.argmax(words if words.any() else wrong))
+        strays = stray_words(column)
+        i = int(np.argmax(strays if strays.any() else wrong))
         kind = "text" if isinstance(column.iloc[i], str) else "value"
+        hint = " It looks like an identifier: leave it out." if is_identifier(column) else ""
         raise ValueError(
             f"{name} needs numbers, but has the {kind} {listed([column.iloc[i]])} "
-            f"{place(column, i)}."
+            f"{place(column, i)}.{hint}"
         )
+
+
+def stray_words(column: pd.Series) -> np.ndarray:
+    """Which cells are words in a column that is mostly numbers (n booleans)."""
+    words = ~_spells_a_number(column) & column.notna().to_numpy()
+    return words & (2 * words.sum() < column.count())
+
+
+def is_identifier(column: pd.Series) -> bool:
+    """Whether a column is text, with a different value in each row."""
+    if column.dtype.kind != "O" or len(column) < 2 or column.hasnans:
+        return False
+    text = all(isinstance(cell, str) for cell in column)
+    return text and column.is_unique and not stray_words(column).any()
+
+
+def _spells_a_number(column: pd.Series) -> np.ndarray:
+    codes, spellings = pd.factorize(column.astype(str), use_na_sentinel=False)
+    return pd.notna(pd.to_numeric(np.asarray(spellings), errors="coerce"))[codes]
 
 
 def refuse_missing(column: pd.Series, name: str = "X") -> None:
