@@ -1,0 +1,117 @@
+"""The closed form for given clusters, for a whole batch of partitions at once.
+
+With T = X′X and B = X′HX, the criterion α SS(X − XAA′) + (1 − α) SS(XA − UF) is
+α tr T + tr A′[(1 − 2α)T − (1 − α)B]A at F = (U′U)⁻¹U′XA. So A holds the bottom p eigenvectors
+of the matrix in square brackets. Throughout, s is the number of partitions in a batch.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+BATCH_NUMBERS = 2**20  # entries in the largest work array of a batch
+
+
+@dataclass
+class Partitions:
+    """s partitions of the rows, each with its best weights and its loss."""
+
+    labels: np.ndarray  # s×n
+    sizes: np.ndarray  # s×k
+    means: np.ndarray  # s×k×m
+    weights: np.ndarray  # s×m×p
+    loss: np.ndarray  # s
+
+    def __len__(self) -> int:
+        return len(self.loss)
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> Self:
+        return type(self)(*(array[chosen] for array in vars(self).values()))
+
+    def __setitem__(self, chosen: np.ndarray, other: Self) -> None:
+        for name, array in vars(self).items():
+            array[chosen] = getattr(other, name)
+
+    @classmethod
+    def join(cls, batches: list[Self]) -> Self:
+        fields = zip(*(vars(batch).values() for batch in batches), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+    @property
+    def centroids(self) -> np.ndarray:
+        """F, s×k×p."""
+        return self.means @ self.weights
+
+
+class Criterion:
+    """The criterion for centred n×m data X, with k clusters, p dimensions and 0 ≤ α < 1."""
+
+    def __init__(self, X: np.ndarray, k: int, p: int, alpha: float) -> None:
+        self.X, self.k, self.p, self.alpha = X, k, p, alpha
+        self.n, self.m = X.shape
+        self.total = X.T @ X
+        # A column of ones lets one product give sizes with sums, or offsets with slopes.
+        self.extended = np.column_stack([X, np.ones(self.n)])
+        self.clusters = np.arange(k, dtype=np.min_scalar_type(k))
+
+    def batches(self, count: int) -> list[np.ndarray]:
+        """The indices 0…count − 1, in groups small enough to work on at once."""
+        size = max(1, BATCH_NUMBERS // (max(self.n, self.m) * max(self.k, self.m)))
+        return [np.arange(first, min(first + size, count)) for first in range(0, count, size)]
+
+    def solve(self, labels: np.ndarray) -> Partitions:
+        """The best A and F for each row of s×n labels. No cluster may be empty."""
+        labels = labels.astype(self.clusters.dtype)
+        membership = (labels[:, None] == self.clusters[:, None]).astype(float)
+        sums = (membership.reshape(-1, self.n) @ self.extended).reshape(-1, self.k, self.m + 1)
+        sizes = sums[..., -1]
+        means = sums[..., :-1] / sizes[..., None]
+        A = self._best_weights(means, sizes)
+        # Taken from A, not from eigenvalues, whose rounding would swamp a small loss.
+        kept = np.einsum("smp,smp->s", A, self.total @ A)
+        between = np.einsum("sk,skp->s", sizes, np.square(means @ A))
+        loss = self.alpha * (self.total.trace() - kept) + (1 - self.alpha) * (kept - between)
+        return Partitions(labels, sizes, means, A, np.maximum(loss, 0))
+
+    def matrix(self, means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """(1 − 2α)T − (1 − α)B, s×m×m, from the clusters' s×k×m means and s×k sizes."""
+        weighted = means * ((1 - self.alpha) * sizes[..., None])
+        return (1 - 2 * self.alpha) * self.total - weighted.mT @ means
+
+    def _best_weights(self, means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        if self.p == self.m:
+            return np.tile(np.eye(self.m), (len(means), 1, 1))
+        if self.alpha == 0.5 and self.p <= self.k < self.m:
+            # T drops out, and B = root′root has the eigenvalues of the smaller root·root′.
+            root = means * np.sqrt(sizes[..., None])
+            top = np.linalg.eigh(root @ root.mT).eigenvectors[..., : -self.p - 1 : -1]
+            return np.linalg.qr(root.mT @ top).Q
+        return np.linalg.eigh(self.matrix(means, sizes)).eigenvectors[..., : self.p].copy()
+
+    def nearest(self, weights: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+        """s×n labels of the nearest of s×k×d centroids in XA, for s×m×d weights. None is empty."""
+        # ‖A′x − f‖² = ‖A′x‖² − 2(x′Af − ‖f‖²/2), and only the bracket depends on the cluster.
+        offsets = -0.5 * np.square(centroids).sum(axis=2, keepdims=True)
+        planes = np.concatenate([centroids @ weights.mT, offsets], axis=2).swapaxes(0, 1)
+        closeness = (planes.reshape(-1, self.m + 1) @ self.extended.T).reshape(self.k, -1, self.n)
+        # The same as argmax over the clusters, which is several times slower on so short an axis.
+        wins = closeness == closeness.max(axis=0)
+        labels = (wins * self.clusters[:, None, None]).max(axis=0)
+        for i in np.flatnonzero(self._has_empty_cluster(labels)):
+            misfit = np.square(self.X @ weights[i] - centroids[i, labels[i]]).sum(axis=1)
+            self._fill_empty_clusters(labels[i], misfit)
+        return labels
+
+    def unless_empty(self, labels: np.ndarray, fallback: np.ndarray) -> np.ndarray:
+        """s×n labels, with `fallback` in place of any partition that leaves a cluster empty."""
+        return np.where(self._has_empty_cluster(labels)[:, None], fallback, labels)
+
+    def _has_empty_cluster(self, labels: np.ndarray) -> np.ndarray:
+        return ~(labels == self.clusters[:, None, None]).any(axis=2).all(axis=0)
+
+    def _fill_empty_clusters(self, labels: np.ndarray, misfit: np.ndarray) -> None:
+        """Give each empty cluster the worst-fitting row to spare, which cannot raise the loss."""
+        for cluster in np.flatnonzero(np.bincount(labels, minlength=self.k) == 0):
+            has_company = np.bincount(labels)[labels] > 1
+            labels[np.where(has_company, misfit, -1).argmax()] = cluster
