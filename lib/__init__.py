@@ -10,6 +10,7 @@ _PUBLIC_NAMES = {
     "lib.models.probabilistic": ["probabilistic_pca"],
     "lib.models.clustering": ["reduced_kmeans", "factorial_kmeans", "subspace_kmeans"],
     "lib.data.tables": ["read_table"],
+    "lib.data.saving": ["save_table"],
     "lib.symbolic": [
         "check_equal",
         "gradient",
