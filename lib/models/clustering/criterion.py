@@ -21,6 +21,8 @@ class Partitions:
     sizes: np.ndarray  # s×k
     means: np.ndarray  # s×k×m
     weights: np.ndarray  # s×m×p
+    others: np.ndarray  # s×m×q: the q = m − p remaining eigenvectors, or q = 0 if not computed
+    gaps: np.ndarray  # s×p×q: by how much their eigenvalues exceed those of the weights
     loss: np.ndarray  # s
 
     def __len__(self) -> int:
@@ -45,14 +47,22 @@ class Partitions:
 
 
 class Criterion:
-    """The criterion for centred n×m data X, with k clusters, p dimensions and 0 ≤ α < 1."""
+    """The criterion for centred n×m data X, with k clusters, p dimensions and 0 ≤ α < 1.
+
+    Losses leave out `floor`, α times the loss of PCA. No partition avoids it, and it would
+    hide the differences between them.
+    """
 
     def __init__(self, X: np.ndarray, k: int, p: int, alpha: float) -> None:
-        self.X, self.k, self.p, self.alpha = X, k, p, alpha
+        self.k, self.p, self.alpha = k, p, alpha
         self.n, self.m = X.shape
         self.total = X.T @ X
         # A column of ones lets one product give sizes with sums, or offsets with slopes.
-        self.extended = np.column_stack([X, np.ones(self.n)])
+        self.extended = np.ones((self.n, self.m + 1), order="F")
+        self.X = self.extended[:, :-1]
+        self.X[:] = X
+        variation = np.linalg.eigvalsh(self.total)
+        self.most_kept, self.floor = variation[-p:].sum(), alpha * variation[:-p].sum()
         self.clusters = np.arange(k, dtype=np.min_scalar_type(k))
 
     def batches(self, count: int) -> list[np.ndarray]:
@@ -67,27 +77,29 @@ class Criterion:
         sums = (membership.reshape(-1, self.n) @ self.extended).reshape(-1, self.k, self.m + 1)
         sizes = sums[..., -1]
         means = sums[..., :-1] / sizes[..., None]
-        A = self._best_weights(means, sizes)
+        A, others, gaps = self._eigenvectors(means, sizes)
         # Taken from A, not from eigenvalues, whose rounding would swamp a small loss.
         kept = np.einsum("smp,smp->s", A, self.total @ A)
         between = np.einsum("sk,skp->s", sizes, np.square(means @ A))
-        loss = self.alpha * (self.total.trace() - kept) + (1 - self.alpha) * (kept - between)
-        return Partitions(labels, sizes, means, A, np.maximum(loss, 0))
+        loss = self.alpha * (self.most_kept - kept) + (1 - self.alpha) * (kept - between)
+        return Partitions(labels, sizes, means, A, others, gaps, np.maximum(loss, 0))
 
-    def matrix(self, means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        """(1 − 2α)T − (1 − α)B, s×m×m, from the clusters' s×k×m means and s×k sizes."""
-        weighted = means * ((1 - self.alpha) * sizes[..., None])
-        return (1 - 2 * self.alpha) * self.total - weighted.mT @ means
-
-    def _best_weights(self, means: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        if self.p == self.m:
-            return np.tile(np.eye(self.m), (len(means), 1, 1))
-        if self.alpha == 0.5 and self.p <= self.k < self.m:
-            # T drops out, and B = root′root has the eigenvalues of the smaller root·root′.
-            root = means * np.sqrt(sizes[..., None])
-            top = np.linalg.eigh(root @ root.mT).eigenvectors[..., : -self.p - 1 : -1]
-            return np.linalg.qr(root.mT @ top).Q
-        return np.linalg.eigh(self.matrix(means, sizes)).eigenvectors[..., : self.p].copy()
+    def _eigenvectors(self, means: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The `weights`, `others` and `gaps` of `Partitions`."""
+        s, m, p = len(means), self.m, self.p
+        root = means * np.sqrt((1 - self.alpha) * sizes[..., None])  # (1 − α)B = root′root
+        if p == m:
+            A = np.tile(np.eye(m), (s, 1, 1))
+        elif self.alpha == 0.5 and p <= self.k:
+            # T drops out, and root·root′ is only k×k. The subspace follows the centroids and one
+            # row hardly turns it, so the other eigenvectors are not missed.
+            top = np.linalg.eigh(root @ root.mT).eigenvectors[..., : -p - 1 : -1]
+            A = np.linalg.qr(root.mT @ top).Q
+        else:
+            values, vectors = np.linalg.eigh((1 - 2 * self.alpha) * self.total - root.mT @ root)
+            gaps = values[:, None, p:] - values[:, :p, None]
+            return vectors[..., :p].copy(), vectors[..., p:].copy(), gaps
+        return A, np.empty((s, m, 0)), np.empty((s, p, 0))
 
     def nearest(self, weights: np.ndarray, centroids: np.ndarray) -> np.ndarray:
         """s×n labels of the nearest of s×k×d centroids in XA, for s×m×d weights. None is empty."""

@@ -25,10 +25,12 @@ class Descent(NamedTuple):
         return Descent(Partitions.join(list(ends)), np.hstack(padded), np.concatenate(converged))
 
 
-def descend(criterion: Criterion, partitions: Partitions, step: Step, max_iter: int) -> Descent:
-    """Alternate new labels from `step` with the closed form, while the loss falls.
+def descend(
+    criterion: Criterion, partitions: Partitions, step: Step, max_iter: int, tolerance: float = 0
+) -> Descent:
+    """Alternate new labels from `step` with the closed form, updating `partitions` in place.
 
-    `partitions` is updated in place. One that stops improving leaves the batch.
+    A partition leaves the batch when a step would not lower its loss by the share `tolerance`.
     """
     losses = [partitions.loss.copy()]
     active, current = np.arange(len(partitions)), partitions
@@ -38,7 +40,7 @@ def descend(criterion: Criterion, partitions: Partitions, step: Step, max_iter: 
         active = active[moved]
         if len(active):
             current = criterion.solve(labels[moved])
-            if not (fell := current.loss < partitions.loss[active]).all():
+            if not (fell := current.loss < (1 - tolerance) * partitions.loss[active]).all():
                 active, current = active[fell], current[fell]
         if not len(active):
             break

@@ -92,10 +92,11 @@ def subspace_kmeans(
     Options:
         standardize (False): scale the columns to unit variance. They are always centred.
         starts (64): random starts, each taken to a local minimum by plain alternation.
-        patience (8): stop perturbing the best partitions after so many rounds without a record.
+        patience (12): stop perturbing the best partitions after at most so many rounds without
+            a record; sooner if the starts agree.
         refine (True): False returns the best plain start: no perturbing, no single-row moves.
         init (None): n labels with k distinct values, as the only start.
-        max_iter (300): the most iterations in one descent.
+        max_iter (1000): the most iterations in one descent.
         progress (True): show a progress bar once a fit has taken two seconds.
     """
     if isinstance(alpha, bool) or not (isinstance(alpha, Real) and 0 <= alpha <= 1):
@@ -113,10 +114,10 @@ def _fit(
     loss_factor: float,
     standardize: bool = False,
     starts: int = 64,
-    patience: int = 8,
+    patience: int = 12,
     refine: bool = True,
     init: Any = None,
-    max_iter: int = 300,
+    max_iter: int = 1000,
     progress: bool = True,
 ) -> SubspaceClustering:
     X, encoding = encode(X, standardize=standardize)
@@ -159,8 +160,8 @@ def _fit(
         loss=loss_factor * (alpha * projection + (1 - alpha) * within),
         projection_loss=projection,
         within_loss=within,
-        history=loss_factor * np.array(search.history),
-        start_losses=loss_factor * search.start_losses,
+        history=loss_factor * (np.array(search.history) + criterion.floor),
+        start_losses=loss_factor * (search.start_losses + criterion.floor),
         converged=search.converged,
         rank=rank,
         encoding=encoding,

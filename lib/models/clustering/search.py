@@ -7,20 +7,23 @@ import numpy as np
 
 from lib.models.clustering.criterion import Criterion, Partitions
 from lib.models.clustering.descent import Descent, Step, descend, to_nearest
+from lib.models.clustering.pool import SAME, best_and_varied, ranking, share_unique
 from lib.models.clustering.proposals import fresh_starts, perturb
 from lib.models.clustering.transfers import transfer_all, transfer_best
 
-POOL = 8  # partitions kept from round to round
-CHILDREN = 32  # perturbations in a round
+CHILDREN = 48  # perturbations in a round
+GLANCE = 8  # iterations that are enough to tell a promising partition
+FINALISTS = 4  # partitions that are polished to the end
+SLIGHT = 1e-4  # a relative gain too small to prolong the search
+LEAST_PATIENCE = 0.125  # the share of `patience` that even the easiest table gets
 SAMPLE = 2000  # rows searched in a long table, or ROWS_PER_CLUSTER·k if that is more
 ROWS_PER_CLUSTER = 100
-FULL_STARTS = 4  # fresh starts on all rows of a long table, and as many again from its sample
-SAME = 1e-10  # losses this close, relatively, count as the same minimum
+FULL_STARTS = 4  # fresh starts on all the rows of a long table
 
 
 @dataclass
 class Search:
-    """One search. `run` returns the best partition and fills in the last three fields."""
+    """One search. `run` fills in the last three fields."""
 
     criterion: Criterion
     columns: np.ndarray  # see `fresh_starts`
@@ -46,15 +49,18 @@ class Search:
             labels = np.concatenate([self._from_sample(sample_size), fresh])
         else:
             labels = self._fresh(self.starts)
-        pool = self._descend_plainly(labels)
+        pool = self._descend_plainly(labels, SLIGHT if is_long else 0)
         if not self.refine:
-            return _best_distinct(pool)
-        pool = self._select(self._descend(pool, transfer_all).ends)
-        if not is_long:
-            pool = self._select(self._descend(self._evolve(pool), transfer_best).ends)
-        last = self._descend(pool[:1], to_nearest)
-        self.converged = bool(last.converged[0])
-        pool[np.array([0])] = last.ends
+            return self._select(pool)
+        if is_long:
+            pool = self._descend(self._select(pool)[:1], transfer_all).ends
+        else:
+            pool = self._evolve(self._descend(pool, transfer_all, limit=GLANCE).ends)[:FINALISTS]
+            for step in (transfer_all, transfer_best):
+                pool = self._descend(pool, step).ends
+        # Ending on the plain step makes each label the nearest centroid's, as `predict` has it.
+        pool, _, converged = self._descend(self._select(pool), to_nearest)
+        self.converged = bool(converged[ranking(pool.loss)[0]])
         return self._select(pool)
 
     def _fresh(self, count: int) -> np.ndarray:
@@ -68,21 +74,23 @@ class Search:
         rows = whole.X[self.rng.choice(whole.n, size, replace=False)]
         centre = rows.mean(axis=0)
         sample = Criterion(rows - centre, whole.k, whole.p, whole.alpha)
-        best = replace(self, criterion=sample).run()[:FULL_STARTS]
+        best = replace(self, criterion=sample).run()
         return whole.nearest(best.weights, (best.means + centre) @ best.weights)
 
-    def _descend_plainly(self, labels: np.ndarray) -> Partitions:
+    def _descend_plainly(self, labels: np.ndarray, tolerance: float) -> Partitions:
         """Run the starts, and keep their losses and the path of the best."""
-        ends, losses, converged = self._descend(self._solve(labels), to_nearest)
-        best = _ranking(ends.loss)[0]
+        ends, losses, converged = self._descend(self._solve(labels), to_nearest, tolerance)
+        best = ranking(ends.loss)[0]
         self.start_losses, self.converged = ends.loss.copy(), bool(converged[best])
         self.history = list(np.unique(losses[:, best])[::-1])
         return ends
 
-    def _evolve(self, pool: Partitions) -> Partitions:
-        """Perturb the pool and descend again, until `patience` rounds in a row set no record."""
-        criterion, idle = self.criterion, 0
-        while idle < self.patience:
+    def _evolve(self, minima: Partitions) -> Partitions:
+        """Perturb the best minima and descend again, until several rounds set no record."""
+        # Starts that keep meeting the same minima have left little to find.
+        patience = self.patience * max(share_unique(minima.loss), LEAST_PATIENCE)
+        criterion, pool, idle = self.criterion, self._select(minima), 0
+        while idle < patience:
             record = pool.loss[0]
             parents = np.arange(CHILDREN) % len(pool)
             labels = [
@@ -90,43 +98,31 @@ class Search:
                 for part in criterion.batches(CHILDREN)
             ]
             children = self._solve(np.concatenate(labels))
-            for step in (to_nearest, transfer_all):
-                children = self._descend(children, step).ends
+            children = self._descend(children, transfer_all, limit=GLANCE).ends
             pool = self._select(Partitions.join([pool, children]))
-            idle = 0 if pool.loss[0] < record * (1 - SAME) else idle + 1
+            idle = 0 if pool.loss[0] < record * (1 - SLIGHT) else idle + 1
         return pool
 
     def _solve(self, labels: np.ndarray) -> Partitions:
         parts = self.criterion.batches(len(labels))
         return Partitions.join([self.criterion.solve(labels[part]) for part in parts])
 
-    def _descend(self, partitions: Partitions, step: Step) -> Descent:
+    def _descend(
+        self, partitions: Partitions, step: Step, tolerance: float = 0, limit: int | None = None
+    ) -> Descent:
         def ticking(criterion: Criterion, current: Partitions) -> np.ndarray:
             self.tick()
             return step(criterion, current)
 
-        parts = self.criterion.batches(len(partitions))
+        criterion, limit = self.criterion, min(limit or self.max_iter, self.max_iter)
+        parts = criterion.batches(len(partitions))
         return Descent.join(
-            [descend(self.criterion, partitions[part], ticking, self.max_iter) for part in parts]
+            [descend(criterion, partitions[part], ticking, limit, tolerance) for part in parts]
         )
 
     def _select(self, partitions: Partitions) -> Partitions:
         """The next pool. A new record goes into the history."""
-        pool = _best_distinct(partitions)
+        pool = best_and_varied(partitions)
         if pool.loss[0] < self.history[-1] * (1 - SAME):
             self.history.append(pool.loss[0])
         return pool
-
-
-def _best_distinct(partitions: Partitions) -> Partitions:
-    return partitions[_ranking(partitions.loss)[:POOL]]
-
-
-def _ranking(losses: np.ndarray) -> np.ndarray:
-    """Indices of the distinct losses, lowest first.
-
-    Of equal losses the earliest is taken, so that a processor's rounding decides nothing.
-    """
-    order = np.argsort(losses)
-    is_new = np.diff(losses[order], prepend=-np.inf) > SAME * losses[order]
-    return np.minimum.reduceat(order, np.flatnonzero(is_new))

@@ -8,7 +8,7 @@ import numpy as np
 
 from lib.models.clustering.criterion import Criterion, Partitions
 
-SHORTLIST = 64
+SHORTLIST = 8  # moves of a partition that are solved exactly
 
 
 def estimate_changes(criterion: Criterion, partitions: Partitions) -> np.ndarray:
@@ -18,33 +18,31 @@ def estimate_changes(criterion: Criterion, partitions: Partitions) -> np.ndarray
     where d is the row less the cluster's mean. With A held, the change is exactly tr A′EA
     (Hartigan's rule). Letting A turn adds the second-order term of eigenvalue perturbation.
     """
-    labels, sizes, p = partitions.labels, partitions.sizes, criterion.p
-    batch = np.arange(len(labels))[:, None]
-    own_size = sizes[batch, labels]
+    labels, sizes, gaps = partitions.labels, partitions.sizes, partitions.gaps
+    own_size = np.take_along_axis(sizes, labels, axis=1)[:, None]
     leaving, joining = own_size / np.maximum(own_size - 1, 1), (sizes / (sizes + 1))[..., None]
     member = labels[:, None] == criterion.clusters[:, None]
-    # At α = ½ the subspace follows the centroids, and one row hardly turns it.
-    turns = criterion.alpha != 0.5 and p < criterion.m
-    if turns:
-        values, axes = np.linalg.eigh(criterion.matrix(partitions.means, sizes))
-    else:
-        axes = partitions.weights
-    scores, centroids = axes.mT @ criterion.X.T, partitions.means @ axes
-    residuals = scores - centroids.mT @ member.astype(float)
-    if turns:
-        gaps = values[:, None, p:] - values[:, :p, None]
-        ease = np.divide(1 - criterion.alpha, gaps, out=np.zeros_like(gaps), where=gaps > 0)
-        # Outside the subspace d_a stands in for d_b: it saves a factor of k.
-        leverage = ease @ np.square(residuals[:, p:])
+    U = member.astype(float)
+    scores, centroids = partitions.weights.mT @ criterion.X.T, partitions.centroids
+    inside = scores - centroids.mT @ U
+    # Outside the subspace d_a stands in for d_b, which saves a factor of k.
+    outside = partitions.others.mT @ criterion.X.T
+    outside -= (partitions.means @ partitions.others).mT @ U
+    ease = np.divide(1 - criterion.alpha, gaps, out=np.zeros_like(gaps), where=gaps > 0)
+    leverage = ease @ np.square(outside, out=outside)
 
+    release = leaving * inside
     changes = np.zeros(member.shape)
-    for j in range(p):
-        d_a, d_b = residuals[:, j, None], scores[:, j, None] - centroids[..., j, None]
-        release, pull = leaving[:, None] * d_a, joining * d_b
-        changes += pull * d_b - release * d_a
-        if turns:
-            changes -= leverage[:, j, None] * np.square(pull - release)
-    changes[member | (own_size == 1)[:, None]] = np.inf
+    for j in range(criterion.p):
+        d_b = scores[:, j, None] - centroids[..., j, None]
+        pull = joining * d_b
+        changes += np.multiply(pull, d_b, out=d_b)
+        if gaps.size:
+            pull -= release[:, j, None]
+            pull *= pull
+            changes -= np.multiply(pull, leverage[:, j, None], out=pull)
+    changes -= (release * inside).sum(axis=1, keepdims=True)
+    np.putmask(changes, member | (own_size == 1), np.inf)
     return changes
 
 
@@ -58,13 +56,13 @@ def transfer_all(criterion: Criterion, partitions: Partitions) -> np.ndarray:
 
 
 def transfer_best(criterion: Criterion, partitions: Partitions) -> np.ndarray:
-    """Solve exactly for each of the most promising moves, and make the best if it is a gain."""
-    labels = partitions.labels.copy()
-    for i, changes in enumerate(estimate_changes(criterion, partitions)):
-        moves = np.argsort(changes, axis=None, kind="stable")[:SHORTLIST]
-        clusters, rows = np.divmod(moves[np.isfinite(changes.flat[moves])], criterion.n)
-        trials = np.tile(labels[i], (len(rows) + 1, 1))  # the first leaves all as it is
-        trials[np.arange(1, len(trials)), rows] = clusters
-        losses = [criterion.solve(trials[part]).loss for part in criterion.batches(len(trials))]
-        labels[i] = trials[np.concatenate(losses).argmin()]
-    return labels
+    """Solve exactly for each of the most promising moves, and make the best."""
+    s, n = partitions.labels.shape
+    changes = estimate_changes(criterion, partitions).reshape(s, -1)
+    moves = np.argpartition(changes, min(SHORTLIST, n) - 1, axis=1)[:, :SHORTLIST]
+    batch, trial = np.nonzero(np.isfinite(np.take_along_axis(changes, moves, axis=1)))
+    trials = np.repeat(partitions.labels[:, None], SHORTLIST, axis=1)
+    clusters, rows = np.divmod(moves[batch, trial], n)
+    trials[batch, trial, rows] = clusters
+    losses = criterion.solve(trials.reshape(-1, n)).loss.reshape(s, -1)
+    return trials[np.arange(s), losses.argmin(axis=1)]
