@@ -1,0 +1,47 @@
+"""The picture of a closed form beside the optimiser's answer."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from lib.confirm import CRITERION_TOLERANCE, Confirmation
+from lib.explorers.picture import Picture
+from lib.explorers.style import BLUE, GREY, SKY, as_typed, panels
+
+_ROWS = 6
+
+
+def both_answers(result: Confirmation) -> Picture:
+    figure, (table, curves) = panels(2, height=3.5, width_ratios=[3, 2])
+    _tabulate(table, result)
+    for rank, run in enumerate(result.runs):
+        gaps = abs(run.history - result.closed_value) / result.criterion_scale
+        curves.semilogy(np.maximum(gaps, 1e-16), color=SKY if rank else BLUE, zorder=3 - bool(rank))
+    curves.axhline(CRITERION_TOLERANCE, color=GREY, linestyle="--", linewidth=1.5)
+    curves.annotate(" tolerance", (0, 2 * CRITERION_TOLERANCE), color=GREY, size=12)
+    curves.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    curves.set(xlabel="iteration", ylabel="relative gap in criterion")
+    curves.set_title(f"{len(result.runs)} random start" + "s" * (len(result.runs) > 1))
+    return Picture(figure, f"{result} A table of both answers, and the gap at each iteration.")
+
+
+def _tabulate(axes: Axes, result: Confirmation) -> None:
+    rows = [
+        ("", "closed form", "optimiser"),
+        ("criterion", f"{result.closed_value:.10g}", f"{result.value:.10g}"),
+    ]
+    sizes = [closed.size for closed, _ in result.compared.values()]
+    shown = max(n for n in range(1, _ROWS + 1) if n == 1 or np.minimum(sizes, n).sum() <= _ROWS)
+    for name, (closed, found) in result.compared.items():
+        for index in list(np.ndindex(closed.shape))[:shown]:
+            label = as_typed(name) + (str(list(index)) if index else "")
+            rows.append((label, f"{closed[index]:.7g}", f"{found[index]:.7g}"))
+    for line, row in enumerate(rows):
+        height = 0.93 - line * 0.85 / max(len(rows), _ROWS + 2)
+        for x, align, text in zip((0, 0.66, 0.98), ("left", "right", "right"), row, strict=True):
+            axes.text(x, height, text, ha=align, size=12, weight="normal" if line else "bold")
+    entries = f"worst of {sum(sizes)} entries" if sum(sizes) > 1 else "solution"
+    gaps = f"criterion {result.criterion_gap:.0e}, {entries} {result.solution_gap:.0e}"
+    axes.text(0, 0, "Relative gaps: " + gaps.replace("0e+00", "0"), size=11, color=BLUE)
+    axes.set_title("Closed form and optimiser agree")
+    axes.set_axis_off()

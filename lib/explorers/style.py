@@ -1,0 +1,70 @@
+"""The one plot style: Okabe and Ito's colour-blind-safe palette, and type for a lecture hall."""
+
+from dataclasses import replace
+from typing import Any
+
+import matplotlib
+import matplotlib_fontja
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, YELLOW, BLACK = "#CC79A7", "#56B4E9", "#F0E442", "#000000"
+GREY = "#777777"
+COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, YELLOW]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
+
+
+def _japanese_font() -> str:
+    """Register the font for every weight, or Matplotlib complains of each bold label."""
+    entry = font_manager.ttfFontProperty(FT2Font(matplotlib_fontja.get_font_ttf_path()))
+    font_manager.fontManager.ttflist += [replace(entry, weight=w) for w in (400, 700)]
+    return entry.name
+
+
+STYLE: dict[Any, Any] = {
+    "figure.dpi": 100,
+    "font.family": ["DejaVu Sans", _japanese_font()],
+    "font.size": 13,
+    "axes.titlesize": 14,
+    "figure.titlesize": 14,
+    "xtick.labelsize": 12,
+    "ytick.labelsize": 12,
+    "legend.fontsize": 12,
+    "legend.framealpha": 1,
+    "legend.fancybox": False,
+    "legend.edgecolor": "#dddddd",
+    "legend.handlelength": 1.4,
+    "legend.labelspacing": 0.3,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "lines.linewidth": 2.5,
+    "lines.markersize": 6,
+    "image.cmap": "cividis",
+    "image.interpolation": "nearest",
+}
+
+
+def panels(
+    columns: int = 1, rows: int = 1, *, width: float = 9.6, height: float = 4.0, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure in the course's style and its axes; `options` go to `Figure.subplots`.
+
+    Sizes are in hundreds of pixels. Up to a height of 4.8, controls and figure fit 1280×720.
+    """
+    matplotlib.rcParams.update(STYLE)
+    figure = Figure(figsize=(width, height), layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def as_typed(text: object) -> str:
+    """A label that Matplotlib draws as it stands, whatever `$`, `_` or `<` it holds."""
+    label = str(text).replace("$", r"\$")
+    # A legend leaves out labels that start with an underscore.
+    return "\N{ZERO WIDTH SPACE}" + label if label.startswith("_") else label

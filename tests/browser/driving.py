@@ -1,0 +1,65 @@
+"""Start the `derivations` command and drive its pages. The latency benchmark uses this too."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@contextmanager
+def serving(*arguments):
+    """Run `derivations ARGUMENTS` with empty Jupyter settings; yield the address it prints."""
+    with tempfile.TemporaryDirectory() as home:
+        log = Path(home, "log")
+        names = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        command = [sys.executable, "-m", "lib", *map(str, arguments), "--no-browser"]
+        with log.open("w") as file:
+            environment = os.environ | dict.fromkeys(names, home)
+            server = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+        try:
+            deadline = time.monotonic() + 120
+            while not (found := re.search(r"http://127\.0\.0\.1:\d+\S*\s", log.read_text())):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.2)
+            yield found[0].strip()
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def run_all(page):
+    """In JupyterLab, choose Run ▸ Run All Cells and wait for the last of them."""
+    idle = page.get_by_text("(ipykernel) | Idle")
+    idle.wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_text("Run All Cells", exact=True).click()
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=busy]").wait_for()
+    idle.wait_for()
+
+
+def move_slider(page, explorer):
+    """Press an arrow key on the explorer's first slider, and wait until its picture changes."""
+    image = explorer.locator("img").first
+    image.scroll_into_view_if_needed()
+    before = image.screenshot()
+    source = image.get_attribute("src")
+    handle = explorer.locator(".noUi-handle").first
+    at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    handle.press("ArrowLeft" if at_top else "ArrowRight")
+    changed = "([image, source]) => image.src != source && image.complete"
+    page.wait_for_function(changed, arg=[image.element_handle(), source])
+    assert image.screenshot() != before

@@ -1,0 +1,131 @@
+"""Every lesson is run once, in this process: its explorers are swept and its exercises answered."""
+
+import ast
+import contextlib
+import json
+import re
+import warnings
+from collections import defaultdict
+from io import BytesIO
+
+import matplotlib
+import numpy as np
+import pytest
+from PIL import Image
+
+from lib import lessons
+from lib.explorers import Explorer, Picture
+
+MACHINE_PATH = re.compile(r"(?<![\w.:/])/(home|root|work|tmp|Users|usr|opt|var)/|site-packages")
+
+
+def pixels(png):
+    return np.asarray(Image.open(BytesIO(png)).convert("RGB"), dtype=int)
+
+
+def sweep(explorer):
+    """What goes wrong as each control in turn is moved to its ends."""
+    defaults = explorer.values
+    if explorer.notice.error:
+        yield f"raises as it opens: {explorer.notice.error!r}"
+    for name, control in explorer.controls.items():
+        pictures = set()
+        for stop in control.stops:
+            with warnings.catch_warnings(record=True) as leaked:
+                warnings.simplefilter("always")
+                control.input.value = stop
+            pictures.add(explorer.png)
+            if explorer.notice.error:
+                yield f"{name} = {stop} raises {explorer.notice.error!r}"
+            for warning in leaked:
+                yield f"{name} = {stop} leaks {warning.message!r}"
+        if len(pictures) == 1 < len(control.stops):
+            yield f"{name} does not change the picture"
+        control.input.value = defaults[name]
+    # Away from where it started, so that anything wrongly kept as pixels would show.
+    explorer.set(**{name: explorer.controls[name].stops[-1] for name in list(defaults)[:1]})
+    redrawn = Picture(explorer.figure, explorer.alt).png
+    if (abs(pixels(explorer.png) - pixels(redrawn)).max(axis=2) > 64).mean() > 0.004:
+        yield "the live picture differs from a full redraw"
+    explorer.set(**defaults)
+
+
+def answer(step, following):
+    """What goes wrong as an exercise is left blank, solved, and answered wrongly."""
+    if getattr(step.value, "status", None) != "unanswered":
+        yield f"as committed it gives {step.value!r}, not an unanswered check"
+    solution = following[0] if following else None
+    if not solution or solution.cell_type != "markdown" or "solution" not in lessons.tags(solution):
+        yield "the next cell is not Markdown tagged `solution`"
+        return
+    if "<details>" not in solution.source:
+        yield "the solution is not folded in <details>"
+    blocks = re.findall(r"^```python\n(.*?)^```", solution.source, flags=re.DOTALL | re.MULTILINE)
+    if len(blocks) != 2:
+        yield f"the solution has {len(blocks)} python blocks, not a right and a wrong one"
+        return
+    check = ast.unparse(ast.parse(step.cell.source).body[-1])
+    for block, expected in zip(blocks, ["right", "wrong"], strict=True):
+        saved = dict(step.namespace)
+        verdict = lessons.execute(f"{block}\n{check}", step.namespace, f"<{expected} answer>")
+        if verdict.status != expected:
+            yield f"the {expected} answer is marked {verdict.status}: {verdict!r}"
+        step.namespace.clear()
+        step.namespace.update(saved)
+
+
+@pytest.fixture(scope="module", params=lessons.all_lessons(), ids=lambda path: path.stem)
+def lesson(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def findings(lesson, tmp_path_factory):
+    """For each explorer, exercise and key figure of the lesson: its cell and its problems."""
+    matplotlib.use("agg")
+    cells = lessons.read(lesson).cells
+    found = defaultdict(list)
+    made = []
+    original = Explorer.__init__
+
+    def recording(self, *arguments, **options):
+        original(self, *arguments, **options)
+        made.append(self)  # This also finds an explorer inside a larger widget.
+
+    with pytest.MonkeyPatch.context() as patch, contextlib.chdir(tmp_path_factory.mktemp("run")):
+        patch.setattr(Explorer, "__init__", recording)
+        for step in lessons.run(lesson):
+            tags = lessons.tags(step.cell)
+            while made:
+                found["explorers"].append((step.index, list(sweep(made.pop()))))
+            if "exercise" in tags:
+                found["exercises"].append((step.index, list(answer(step, cells[step.index + 1 :]))))
+            if "key-figure" in tags:
+                found["key figures"].append(step.value)
+    return found
+
+
+def problems(results):
+    return [f"cell {index}: {problem}" for index, found in results for problem in found]
+
+
+def test_every_control_changes_the_picture_and_nothing_raises_or_leaks(findings):
+    assert findings["explorers"]
+    assert not problems(findings["explorers"]), "\n".join(problems(findings["explorers"]))
+
+
+def test_exercises_tell_blank_right_and_wrong_apart(findings):
+    assert not problems(findings["exercises"]), "\n".join(problems(findings["exercises"]))
+    assert len(findings["exercises"]) >= 3
+
+
+def test_one_key_figure(findings):
+    assert [isinstance(value, Picture) for value in findings["key figures"]] == [True]
+
+
+def test_outputs_hold_no_error_stream_or_machine_path(lesson):
+    for cell in lessons.read(lesson).cells:
+        for output in cell.get("outputs", []):
+            assert output.output_type != "error" and output.get("name") != "stderr", output
+            output.get("data", {}).pop("image/png", None)
+            assert not MACHINE_PATH.search(json.dumps(output)), output
