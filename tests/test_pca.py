@@ -186,3 +186,10 @@ def test_sigma_scales_the_same_noise_about_the_planted_subspace():
     assert_allclose(clean @ basis @ basis.T, clean, atol=1e-12)
     assert_allclose(two - clean, 2 * (one - clean), atol=1e-12)
     assert 0.8 < (one - clean).std() < 1.2
+
+
+def test_pcamix_of_categories_is_correspondence_analysis():
+    table = penguins()[["species", "island", "sex"]]
+    G = pd.get_dummies(table).to_numpy(float)
+    singular_values = np.linalg.svd(G / np.sqrt(3 * G.sum(axis=0)), compute_uv=False)
+    assert_allclose(lib.pcamix(table, 2).eigenvalues / 3, singular_values[1:6] ** 2)

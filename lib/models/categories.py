@@ -81,9 +81,11 @@ def _without_identifiers(table: pd.DataFrame) -> pd.DataFrame:
 
 def _levels(column: pd.Series) -> tuple[Any, ...]:
     """The levels that occur, in alphabetical order; none if the column is to be read as numbers."""
+    if column.dtype.kind not in "Ob":
+        return ()
     refuse_missing(column)
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        if column.dtype.kind not in "Ob" or column.infer_objects().dtype.kind not in "Ob":
+        if column.infer_objects().dtype.kind not in "Ob":
             return ()
         if 0 < (strays := stray_words(column)).sum() <= max(1, len(column) / 10):
             i = int(strays.argmax())
@@ -102,15 +104,17 @@ def _levels(column: pd.Series) -> tuple[Any, ...]:
 
 def _expand(table: pd.DataFrame, levels: tuple[tuple[Any, ...], ...]) -> pd.DataFrame:
     """Numbers as they are and categories as 0/1 indicators, each under its variable's name."""
+    numbers = iter(as_numbers(table.loc[:, [not known for known in levels]]).T)
     blocks = [
-        _indicators(table.iloc[:, j], known) if known else as_numbers(table.iloc[:, [j]])
+        _indicators(table.iloc[:, j], known) if known else next(numbers)[None]
         for j, known in enumerate(levels)
     ]
-    names = table.columns.repeat([block.shape[1] for block in blocks])
-    return pd.DataFrame(np.hstack(blocks), columns=names, copy=False)
+    names = table.columns.repeat([len(block) for block in blocks])
+    return pd.DataFrame(np.vstack(blocks).T, columns=names, copy=False)
 
 
 def _indicators(column: pd.Series, levels: tuple[Any, ...]) -> np.ndarray:
+    """A row of n booleans for each level."""
     refuse_missing(column)
     codes = pd.Index(levels, dtype=object).get_indexer(column.astype(object))
     if (unseen := codes < 0).any():
@@ -119,4 +123,4 @@ def _indicators(column: pd.Series, levels: tuple[Any, ...]) -> np.ndarray:
             f"X has the unseen level {listed([column.iloc[i]])} {place(column, i)}. "
             f"The fit knows {listed(levels[:10])}{', …' if len(levels) > 10 else '.'}"
         )
-    return codes[:, None] == np.arange(len(levels))
+    return codes == np.arange(len(levels))[:, None]
