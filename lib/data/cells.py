@@ -16,6 +16,7 @@ from lib.models.inputs import listed
 
 MAX_MEGABYTES = 50
 MAX_CELLS = 5_000_000
+MAX_COLUMNS = 10_000
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 ENCODING_ADVICE = (
     "pass encoding='cp1252' (Western Excel), 'cp932' (Japanese Excel), 'utf-8' or 'utf-16'"
@@ -122,5 +123,8 @@ def _only_table(sheets: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 
 def _check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise ValueError(f"The table is larger than the size limit of {MAX_CELLS:,} cells.")
+    if rows * columns > MAX_CELLS or columns > MAX_COLUMNS:
+        raise ValueError(
+            f"The table is larger than the size limit of {MAX_CELLS:,} cells "
+            f"or {MAX_COLUMNS:,} columns."
+        )
