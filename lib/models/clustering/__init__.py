@@ -1,6 +1,6 @@
 """Clustering in a subspace: Reduced K-means, Factorial K-means and the family between them.
 
-Read in this order: `criterion`, `descent`, `transfers`, `proposals`, `search`, `fit`.
+Read in this order: `criterion`, `descent`, `transfers`, `proposals`, `pool`, `search`, `fit`.
 """
 
 from lib.models.clustering.fit import (

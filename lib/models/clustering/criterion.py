@@ -90,7 +90,7 @@ class Criterion:
         root = means * np.sqrt((1 - self.alpha) * sizes[..., None])  # (1 − α)B = root′root
         if p == m:
             A = np.tile(np.eye(m), (s, 1, 1))
-        elif self.alpha == 0.5 and p <= self.k:
+        elif self.alpha == 0.5 and p <= self.k <= m:
             # T drops out, and root·root′ is only k×k. The subspace follows the centroids and one
             # row hardly turns it, so the other eigenvectors are not missed.
             top = np.linalg.eigh(root @ root.mT).eigenvectors[..., : -p - 1 : -1]

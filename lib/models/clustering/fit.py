@@ -135,9 +135,11 @@ def _fit(
         axes = axes[:, :p]
     rotated = X @ axes
     rotated[:, rank:] = 0  # rounding error is nothing to cluster
-    criterion = Criterion(rotated, k, p, 0.0 if alpha == 1 else alpha)
-    with tqdm(desc="Clustering", unit=" steps", delay=QUIET_SECONDS, disable=not progress) as bar:
-        search = Search(criterion, axes, rng, starts, patience, refine, max_iter, bar.update)
+    # Reduced K-means has no use for more than k − 1 dimensions.
+    needed = min(p, max(k - 1, 1)) if alpha == 0.5 else p
+    criterion = Criterion(rotated, k, needed, 0.0 if alpha == 1 else alpha)
+    with _progress_bar(progress) as bar:
+        search = Search(criterion, axes, rng, starts, patience, refine, max_iter, bar)
         best = search.run(init)
     if not search.converged:
         warnings.warn(
@@ -147,7 +149,8 @@ def _fit(
         )
 
     labels = pd.factorize(best.labels[0])[0]
-    weights = _fix_signs(axes @ best.weights[0])
+    completed = np.linalg.qr(best.weights[0], mode="complete").Q[:, :p]
+    weights = _fix_signs(axes @ completed)
     scores = X @ weights
     centroids = np.array([scores[labels == cluster].mean(axis=0) for cluster in range(k)])
     projection = float(np.square(X - scores @ weights.T).sum())
@@ -165,6 +168,17 @@ def _fit(
         converged=search.converged,
         rank=rank,
         encoding=encoding,
+    )
+
+
+def _progress_bar(shown: bool) -> tqdm:
+    return tqdm(
+        desc="Clustering",
+        total=0,
+        bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} descents [{elapsed}]",
+        miniters=0,
+        delay=QUIET_SECONDS,
+        disable=not shown,
     )
 
 

@@ -16,7 +16,8 @@ def best_and_varied(partitions: Partitions) -> Partitions:
     """
     order = ranking(partitions.loss)
     labels, k = partitions.labels[order], partitions.sizes.shape[1]
-    leaders, others = [], np.arange(len(order))
+    leaders: list[int] = []
+    others = np.arange(len(order))
     while len(others) and len(leaders) < POOL:
         leaders.append(others[0])
         others = others[_agreement(labels[others], labels[others[0]], k) < ALIKE]
@@ -25,7 +26,7 @@ def best_and_varied(partitions: Partitions) -> Partitions:
 
 
 def _agreement(labels: np.ndarray, leader: np.ndarray, k: int) -> np.ndarray:
-    """For s×n labels, the share of rows that each puts as `leader` does, however it numbers them."""
+    """For s×n labels, the share of rows grouped as in `leader`, whatever the numbering."""
     s, n = labels.shape
     cells = (np.arange(s)[:, None] * k + labels) * k + leader
     crosstabs = np.bincount(cells.ravel(), minlength=s * k * k).reshape(s, k, k)
@@ -42,7 +43,7 @@ def ranking(losses: np.ndarray) -> np.ndarray:
 
 
 def share_unique(losses: np.ndarray) -> float:
-    """The share of losses met only once: Good–Turing's chance that one more start gives a new one."""
+    """The share of losses met only once, which estimates the chance that the next is new."""
     counts = np.diff(_first_of_each(np.sort(losses)), append=len(losses))
     return float((counts == 1).sum() / len(losses))
 

@@ -1,9 +1,10 @@
 """The search over partitions: many starts, then rounds of perturbing the best."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import ceil
 
 import numpy as np
+from tqdm import tqdm
 
 from lib.models.clustering.criterion import Criterion, Partitions
 from lib.models.clustering.descent import Descent, Step, descend, to_nearest
@@ -16,8 +17,8 @@ GLANCE = 8  # iterations that are enough to tell a promising partition
 FINALISTS = 4  # partitions that are polished to the end
 SLIGHT = 1e-4  # a relative gain too small to prolong the search
 LEAST_PATIENCE = 0.125  # the share of `patience` that even the easiest table gets
-SAMPLE = 2000  # rows searched in a long table, or ROWS_PER_CLUSTER·k if that is more
-ROWS_PER_CLUSTER = 100
+SAMPLE = 2000  # rows searched in a long table, at the least
+ROWS_PER_MEAN = 40  # and so many for each of the k·m means, lest the search fit the sample's noise
 FULL_STARTS = 4  # fresh starts on all the rows of a long table
 
 
@@ -29,10 +30,10 @@ class Search:
     columns: np.ndarray  # see `fresh_starts`
     rng: np.random.Generator
     starts: int
-    patience: int
+    patience: float
     refine: bool
     max_iter: int
-    tick: Callable[[], object]  # called at every iteration, for the progress bar
+    bar: tqdm  # counts descents
     history: list[float] = field(init=False, default_factory=list)
     start_losses: np.ndarray = field(init=False)
     converged: bool = field(init=False)
@@ -40,7 +41,7 @@ class Search:
     def run(self, init: np.ndarray | None = None) -> Partitions:
         """The best distinct partitions found, the very best first. `init` is n labels."""
         criterion = self.criterion
-        sample_size = max(SAMPLE, ROWS_PER_CLUSTER * criterion.k)
+        sample_size = max(SAMPLE, ROWS_PER_MEAN * criterion.k * criterion.m)
         is_long = self.refine and criterion.n > 2 * sample_size
         if init is not None:
             labels = init[None]
@@ -49,11 +50,11 @@ class Search:
             labels = np.concatenate([self._from_sample(sample_size), fresh])
         else:
             labels = self._fresh(self.starts)
-        pool = self._descend_plainly(labels, SLIGHT if is_long else 0)
+        pool = self._descend_plainly(labels, SLIGHT / 10 if is_long else 0)
         if not self.refine:
             return self._select(pool)
         if is_long:
-            pool = self._descend(self._select(pool)[:1], transfer_all).ends
+            pool = self._descend(self._select(pool)[:1], transfer_all, limit=GLANCE).ends
         else:
             pool = self._evolve(self._descend(pool, transfer_all, limit=GLANCE).ends)[:FINALISTS]
             for step in (transfer_all, transfer_best):
@@ -74,7 +75,8 @@ class Search:
         rows = whole.X[self.rng.choice(whole.n, size, replace=False)]
         centre = rows.mean(axis=0)
         sample = Criterion(rows - centre, whole.k, whole.p, whole.alpha)
-        best = replace(self, criterion=sample).run()
+        # The last gains on a sample do not carry over to the other rows.
+        best = replace(self, criterion=sample, patience=self.patience / 4).run()
         return whole.nearest(best.weights, (best.means + centre) @ best.weights)
 
     def _descend_plainly(self, labels: np.ndarray, tolerance: float) -> Partitions:
@@ -91,6 +93,7 @@ class Search:
         patience = self.patience * max(share_unique(minima.loss), LEAST_PATIENCE)
         criterion, pool, idle = self.criterion, self._select(minima), 0
         while idle < patience:
+            self._expect(CHILDREN * ceil(patience - idle))
             record = pool.loss[0]
             parents = np.arange(CHILDREN) % len(pool)
             labels = [
@@ -110,15 +113,21 @@ class Search:
     def _descend(
         self, partitions: Partitions, step: Step, tolerance: float = 0, limit: int | None = None
     ) -> Descent:
-        def ticking(criterion: Criterion, current: Partitions) -> np.ndarray:
-            self.tick()
+        def shown(criterion: Criterion, current: Partitions) -> np.ndarray:
+            self.bar.update(0)  # keeps the clock running through a long descent
             return step(criterion, current)
 
         criterion, limit = self.criterion, min(limit or self.max_iter, self.max_iter)
-        parts = criterion.batches(len(partitions))
-        return Descent.join(
-            [descend(criterion, partitions[part], ticking, limit, tolerance) for part in parts]
-        )
+        self._expect(len(partitions))
+        descents = []
+        for part in criterion.batches(len(partitions)):
+            descents.append(descend(criterion, partitions[part], shown, limit, tolerance))
+            self.bar.update(len(part))
+        return Descent.join(descents)
+
+    def _expect(self, descents: int) -> None:
+        """Lengthen the progress bar if need be: how long the search lasts is learnt on the way."""
+        self.bar.total = max(self.bar.total, self.bar.n + descents)
 
     def _select(self, partitions: Partitions) -> Partitions:
         """The next pool. A new record goes into the history."""
