@@ -16,10 +16,14 @@ CHILDREN = 48  # perturbations in a round
 GLANCE = 8  # iterations that are enough to tell a promising partition
 FINALISTS = 4  # partitions that are polished to the end
 SLIGHT = 1e-4  # a relative gain too small to prolong the search
+LONG_TOLERANCE = 1e-5  # a relative gain that ends the descent of a start on a long table
 LEAST_PATIENCE = 0.125  # the share of `patience` that even the easiest table gets
-SAMPLE = 2000  # rows searched in a long table, at the least
-ROWS_PER_MEAN = 40  # and so many for each of the k·m means, lest the search fit the sample's noise
 FULL_STARTS = 4  # fresh starts on all the rows of a long table
+
+
+def _sample_size(k: int, m: int) -> int:
+    """Rows to search in a long table: 40 for each of the k·m means, lest the search fit noise."""
+    return max(2000, min(40 * k * m, 10_000), 40 * k)
 
 
 @dataclass
@@ -41,7 +45,7 @@ class Search:
     def run(self, init: np.ndarray | None = None) -> Partitions:
         """The best distinct partitions found, the very best first. `init` is n labels."""
         criterion = self.criterion
-        sample_size = max(SAMPLE, ROWS_PER_MEAN * criterion.k * criterion.m)
+        sample_size = _sample_size(criterion.k, criterion.m)
         is_long = self.refine and criterion.n > 2 * sample_size
         if init is not None:
             labels = init[None]
@@ -50,7 +54,7 @@ class Search:
             labels = np.concatenate([self._from_sample(sample_size), fresh])
         else:
             labels = self._fresh(self.starts)
-        pool = self._descend_plainly(labels, SLIGHT / 10 if is_long else 0)
+        pool = self._descend_plainly(labels, LONG_TOLERANCE if is_long else 0)
         if not self.refine:
             return self._select(pool)
         if is_long:
