@@ -18,6 +18,15 @@ def all_lessons(folder: Path = FOLDER) -> list[Path]:
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
 
 
+def working_folder() -> Path:
+    """The student's copy of the lessons if one is at hand, otherwise the course's own."""
+    here = Path.cwd()
+    candidates = [here, *sorted(here.glob("*/"))] if INSTALLED else [here]
+    ours = {lesson.name for lesson in all_lessons()}
+    copies = (c for c in candidates if ours & {lesson.name for lesson in all_lessons(c)})
+    return next(copies, FOLDER)
+
+
 def find(name: str, folder: Path = FOLDER) -> Path:
     """The lesson with this number (`6`, `06`), part of a name (`variance`) or path."""
     if name.endswith(".ipynb") and Path(name).is_file():

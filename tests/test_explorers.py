@@ -2,7 +2,7 @@ import warnings
 
 import numpy as np
 import pytest
-from test_lessons import pixels, sweep
+from sweeping import pixels, sweep
 
 from lib.explorers import Explorer, Picture, as_typed, choice, log_slider, panels, player, slider
 from lib.explorers.explorer import WIDGET_VIEW

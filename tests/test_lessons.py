@@ -4,50 +4,16 @@ import ast
 import contextlib
 import json
 import re
-import warnings
 from collections import defaultdict
-from io import BytesIO
 
 import matplotlib
-import numpy as np
 import pytest
-from PIL import Image
+from sweeping import recorded_explorers, sweep
 
 from lib import lessons
-from lib.explorers import Explorer, Picture
+from lib.explorers import Picture
 
 MACHINE_PATH = re.compile(r"(?<![\w.:/])/(home|root|work|tmp|Users|usr|opt|var)/|site-packages")
-
-
-def pixels(png):
-    return np.asarray(Image.open(BytesIO(png)).convert("RGB"), dtype=int)
-
-
-def sweep(explorer):
-    """What goes wrong as each control in turn is moved to its ends."""
-    defaults = explorer.values
-    if explorer.notice.error:
-        yield f"raises as it opens: {explorer.notice.error!r}"
-    for name, control in explorer.controls.items():
-        pictures = set()
-        for stop in control.stops:
-            with warnings.catch_warnings(record=True) as leaked:
-                warnings.simplefilter("always")
-                control.input.value = stop
-            pictures.add(explorer.png)
-            if explorer.notice.error:
-                yield f"{name} = {stop} raises {explorer.notice.error!r}"
-            for warning in leaked:
-                yield f"{name} = {stop} leaks {warning.message!r}"
-        if len(pictures) == 1 < len(control.stops):
-            yield f"{name} does not change the picture"
-        control.input.value = defaults[name]
-    # Away from where it started, so that anything wrongly kept as pixels would show.
-    explorer.set(**{name: explorer.controls[name].stops[-1] for name in list(defaults)[:1]})
-    redrawn = Picture(explorer.figure, explorer.alt).png
-    if (abs(pixels(explorer.png) - pixels(redrawn)).max(axis=2) > 64).mean() > 0.004:
-        yield "the live picture differs from a full redraw"
-    explorer.set(**defaults)
 
 
 def answer(step, following):
@@ -85,15 +51,7 @@ def findings(lesson, tmp_path_factory):
     matplotlib.use("agg")
     cells = lessons.read(lesson).cells
     found = defaultdict(list)
-    made = []
-    original = Explorer.__init__
-
-    def recording(self, *arguments, **options):
-        original(self, *arguments, **options)
-        made.append(self)  # This also finds an explorer inside a larger widget.
-
-    with pytest.MonkeyPatch.context() as patch, contextlib.chdir(tmp_path_factory.mktemp("run")):
-        patch.setattr(Explorer, "__init__", recording)
+    with recorded_explorers() as made, contextlib.chdir(tmp_path_factory.mktemp("run")):
         for step in lessons.run(lesson):
             tags = lessons.tags(step.cell)
             while made:

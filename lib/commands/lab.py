@@ -4,13 +4,24 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
+from lib.commands.copy import copy_missing
+from lib.lessons import FOLDER, INSTALLED
+
+_STUDENT_FOLDER = "derivations-lessons"
+
 
 def main(lesson: Path, flags: list[str]) -> int:
     from jupyterlab.labapp import LabApp
 
-    os.chdir(lesson.parent)
+    if INSTALLED and lesson.parent == FOLDER:
+        # An upgrade would wipe out work saved inside the package.
+        lesson = Path(_STUDENT_FOLDER, lesson.name).resolve()
+        copy_missing(lesson.parent)
+        print(f"Your copy of the lessons is in {lesson.parent}")
+    # In a checkout, start one level up, so that the lessons' links to docs/ work.
+    root = FOLDER.parent if lesson.parent == FOLDER else lesson.parent
+    os.chdir(root)
+    page = "/lab/tree/" + quote(lesson.relative_to(root).as_posix())
     # Jupyter's own defaults stand: loopback only, with a token.
-    LabApp.launch_instance(
-        ["--allow-root", f"--LabApp.default_url=/lab/tree/{quote(lesson.name)}", *flags]
-    )
+    LabApp.launch_instance(["--allow-root", f"--LabApp.default_url={page}", *flags])
     return 0

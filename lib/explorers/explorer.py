@@ -45,6 +45,7 @@ class Explorer(Picture):
             layout={"height": "0", "margin": "0", "overflow": "hidden"},
         )
         row = widgets.HBox([c.view for c in controls.values()], layout={"flex_flow": "row wrap"})
+        row.add_class("controls")
         # The notice comes last, so that nothing jumps under the mouse when it appears.
         self.widget = widgets.VBox([spoken, self._image, row, self.notice.widget])
         self.widget.add_class("explorer")

@@ -2,16 +2,27 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 from driving import chromium
 
 
+@pytest.fixture(scope="session")
+def require():
+    """Skip for want of a tool. CI installs them all, so there the want is a failure."""
+
+    def check(present, reason):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return check
+
+
 @pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        # CI installs Chromium, so there its absence is a failure.
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+def browser(require):
+    require(shutil.which("chromium"), "chromium is not on PATH")
+    require(find_spec("playwright"), "playwright is not installed")
     with chromium() as browser:
         yield browser
 

@@ -21,15 +21,15 @@ def chromium():
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, python=sys.executable, cwd=None):
     """Run `derivations ARGUMENTS` with empty Jupyter settings; yield the address it prints."""
     with tempfile.TemporaryDirectory() as home:
         log = Path(home, "log")
         names = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-        command = [sys.executable, "-m", "lib", *map(str, arguments), "--no-browser"]
+        command = [python, "-m", "lib", *map(str, arguments), "--no-browser"]
         with log.open("w") as file:
             environment = os.environ | dict.fromkeys(names, home)
-            server = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+            server = subprocess.Popen(command, cwd=cwd, env=environment, stdout=file, stderr=file)
         try:
             deadline = time.monotonic() + 120
             while not (found := re.search(r"http://127\.0\.0\.1:\d+\S*\s", log.read_text())):
@@ -58,8 +58,13 @@ def move_slider(page, explorer):
     before = image.screenshot()
     source = image.get_attribute("src")
     handle = explorer.locator(".noUi-handle").first
-    at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
-    handle.press("ArrowLeft" if at_top else "ArrowRight")
+    now, top = (float(handle.get_attribute(f"aria-value{end}")) for end in ("now", "max"))
+    handle.press("ArrowLeft" if now == top else "ArrowRight")
     changed = "([image, source]) => image.src != source && image.complete"
     page.wait_for_function(changed, arg=[image.element_handle(), source])
     assert image.screenshot() != before
+
+
+def broken_mathematics(page):
+    """The text of every formula that MathJax could not read."""
+    return page.locator("mjx-merror, mjx-mtext[style*='color: red']").all_inner_texts()
