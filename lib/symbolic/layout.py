@@ -1,0 +1,102 @@
+"""Rows of an aligned LaTeX block, broken so that they fit a page or a projector."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+import sympy as sp
+
+from lib.symbolic import nodes
+from lib.symbolic.assumptions import Assumption, Given
+from lib.symbolic.printing import latex, signed_terms
+from lib.symbolic.typography import prose, width
+
+LINE_WIDTH = 64
+NEXT_ROW = " \\\\\n"
+NEXT_STEP = " \\\\[6pt]\n"  # the presenter reveals a derivation up to each of these in turn
+
+_MARKS = {
+    "proved": ("teal", r"\checkmark"),
+    "tested": ("steelblue", r"\bullet"),
+    "cited": ("chocolate", r"\dagger"),
+    "refuted": ("crimson", r"\times"),
+    "undecided": ("crimson", "?"),
+}
+
+
+def block(steps: Iterable[str]) -> str:
+    return "$$\\begin{aligned}\n" + NEXT_STEP.join(steps) + "\n\\end{aligned}$$"
+
+
+def terms(node: sp.Basic) -> list[str]:
+    """The pieces between which a line may break."""
+    if not isinstance(node, sp.Eq):
+        return signed_terms(node)
+    first, *others = signed_terms(node.rhs)
+    return [*signed_terms(node.lhs), f"= {first}", *others]
+
+
+def listing(items: Iterable[str]) -> list[str]:
+    *earlier, last = list(items) or [""]
+    return [*(rf"{item},\quad" for item in earlier), last]
+
+
+def _fill(pieces: list[str], limit: int) -> list[str]:
+    lines = pieces[:1]
+    for piece in pieces[1:]:
+        if width(lines[-1]) + width(piece) + 2 > limit:
+            lines.append(piece)
+        else:
+            lines[-1] += f" {piece}"
+    return lines
+
+
+def row(left: str, pieces: list[str]) -> str:
+    """`left` stands before the alignment point."""
+    return f"{left} & " + (NEXT_ROW + r"& \qquad {} ").join(_fill(pieces, LINE_WIDTH))
+
+
+def headline(colour: str, words: str) -> str:
+    return rf"& {{\color{{{colour}}} {prose(words)}}}"
+
+
+def _small(content: str) -> str:
+    return rf"{{\small {content}}}"
+
+
+def note(status: str, reason: str) -> str:
+    """The evidence for the line above, and the reason for the step."""
+    colour, mark = _MARKS[status]
+    label = rf"{{\color{{{colour}}}{mark}\ \textsf{{{status}}}}}\ \ "
+    lines = [prose(line) for line in textwrap.wrap(reason, LINE_WIDTH + 8)] or [""]
+    lines = [label + lines[0], *(rf"\qquad {line}" for line in lines[1:])]
+    return NEXT_ROW.join(rf"& \quad\; {_small(line)}" for line in lines)
+
+
+def _subtrees(node: sp.Basic) -> Iterator[sp.Basic]:
+    yield node
+    for arg in () if nodes.is_leaf(node) else node.args:
+        yield from _subtrees(arg)
+
+
+def preamble(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
+    """Everything the lines rest on: assumptions, inverses, noise, and names not spelt out."""
+    items = [entry.latex() if isinstance(entry, Assumption) else latex(entry) for entry in given]
+    trees = [*lines, *(entry for entry in given if isinstance(entry, sp.Eq))]
+    spelt_out = set(zip(map(latex, lines), map(latex, lines[1:]), strict=False))
+    for node in (node for tree in trees for node in _subtrees(tree)):
+        if isinstance(node, nodes.Named):
+            name, meaning = latex(node), latex(node.body)
+            if not {(name, meaning), (meaning, name)} & spelt_out:
+                items.append(f"{name} = {meaning}")
+        elif isinstance(node, sp.MatPow) and node.exp.is_negative:
+            items.append(latex(node.base) + prose(" invertible"))
+        elif isinstance(node, nodes.Expected):
+            noise, variance = map(latex, node.args[1:])
+            mean = rf"\operatorname{{E}}[{noise}] = \mathbf{{0}}"
+            scale = "" if variance == "1" else variance
+            items.append(rf"{mean},\ \operatorname{{E}}[{noise}{noise}'] = {scale}\mathbf{{I}}")
+    if not items:
+        return []
+    first, *others = listing(dict.fromkeys(items))
+    filled = _fill([rf"\textsf{{given}}\ \ {first}", *others], LINE_WIDTH)
+    return [rf"& {{\color{{slategray}} {_small(line)}}}" for line in filled]

@@ -1,0 +1,253 @@
+"""Symbols and operations for writing mathematics that stays as it was written.
+
+SymPy turns y - X*theta into -X*theta + y and (A*B).T into B.T*A.T, so a derivation could never
+show such a step. These wrappers, like SymPy's UnevaluatedExpr, build its own tree unevaluated.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+from sympy.core.symbol import Str
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from lib.symbolic import nodes
+from lib.symbolic.nodes import SCALAR, add, as_scalar, multiply, plain, size_of
+from lib.symbolic.printing import latex, text
+from lib.symbolic.shapes import ShapeError, describe
+
+
+class Written(nodes.Held):
+    _op_priority = 100.0  # above SymPy's own, so that its operators defer to these
+
+    def __add__(self, other: Any) -> Any:
+        return _sum(plain(self), plain(other))
+
+    def __radd__(self, other: Any) -> Any:
+        return _sum(plain(other), plain(self))
+
+    def __neg__(self) -> Any:
+        return written(multiply(sp.S.NegativeOne, plain(self)))
+
+    def __sub__(self, other: Any) -> Any:
+        return self + -written(other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return written(other) + -self
+
+    def __mul__(self, other: Any) -> Any:
+        return written(multiply(plain(self), plain(other)))
+
+    def __rmul__(self, other: Any) -> Any:
+        return written(other) * self
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def __truediv__(self, other: Any) -> Any:
+        if written(other).is_Matrix:
+            raise ShapeError(f"Cannot divide by {describe(plain(other))}; multiply by its .inv().")
+        return self * written(other) ** -1
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return written(other) / self
+
+    def __pow__(self, exponent: Any) -> Any:
+        power = sp.MatPow if self.is_Matrix else sp.Pow
+        return written(power(plain(self), plain(exponent), evaluate=False))
+
+    @property
+    def T(self) -> Any:
+        return _of_matrix(sp.Transpose, self)
+
+    def inv(self) -> Any:
+        return self**-1
+
+    I = property(inv)
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {latex(plain(self))}$"
+
+    def _sympystr(self, printer: Any) -> str:
+        return text(plain(self))
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer._print(Str(text(plain(self))))
+
+    def _latex(self, printer: Any) -> str:
+        return latex(plain(self))
+
+
+class WrittenScalar(Written, sp.Expr):
+    is_commutative = True
+
+
+class WrittenMatrix(Written, nodes.Node):
+    pass
+
+
+def written(expression: Any) -> Any:
+    """Any SymPy expression, matrix or number, kept from now on as it is written."""
+    node = as_scalar(plain(expression))
+    return WrittenMatrix(node) if node.is_Matrix else WrittenScalar(node)
+
+
+def _sum(left: sp.Expr, right: sp.Expr) -> Any:
+    if (size_of(left) == SCALAR) != (size_of(right) == SCALAR):
+        raise ShapeError(f"Cannot add {describe(left)} and {describe(right)}.")
+    return written(add(left, right))
+
+
+def _of_matrix(operation: Callable[[sp.Expr], sp.Expr], operand: Any) -> Any:
+    """Transpose, trace or determinant, which all leave a mere number as it is."""
+    node = plain(operand)
+    node = node.parent if nodes.is_single_entry(node) else node
+    return written(operation(node) if node.is_Matrix else node)
+
+
+def sizes(names: str) -> tuple[Any, ...]:
+    """Positive whole numbers: `n, m, p = sizes("n m p")`."""
+    return tuple(index(name) for name in names.split())
+
+
+def index(name: str) -> Any:
+    """A subscript, counted from 1."""
+    return written(sp.Symbol(name, integer=True, positive=True))
+
+
+def scalar(name: str, positive: bool = False) -> Any:
+    return written(sp.Symbol(name, positive=True) if positive else sp.Symbol(name, real=True))
+
+
+def _size(size: Any) -> sp.Expr:
+    return plain(size).doit()
+
+
+def matrix(name: str, rows: Any, columns: Any) -> Any:
+    """Names such as "X", "Lambda" and "theta_ML" are printed as in a textbook."""
+    return written(sp.MatrixSymbol(name, _size(rows), _size(columns)))
+
+
+def vector(name: str, length: Any) -> Any:
+    return matrix(name, length, 1)
+
+
+def identity(size: Any) -> Any:
+    return written(sp.Identity(_size(size)))
+
+
+def ones(length: Any) -> Any:
+    return written(sp.OneMatrix(_size(length), 1))
+
+
+def zeros(rows: Any, columns: Any = 1) -> Any:
+    return written(sp.ZeroMatrix(_size(rows), _size(columns)))
+
+
+def entry(M: Any, i: Any, j: Any = 1) -> Any:
+    """Row i and column j, counted from 1."""
+    return written(MatrixElement(plain(M), _size(i) - 1, _size(j) - 1))
+
+
+def column(M: Any, j: Any) -> Any:
+    """Column j of an n×m matrix, n×1."""
+    return written(sp.MatrixSlice(plain(M), (0, M.shape[0]), (_size(j) - 1, _size(j))))
+
+
+def row(M: Any, i: Any) -> Any:
+    """Row i of an n×m matrix, stood up as an m×1 column: the row itself is `row(M, i).T`."""
+    return written(sp.MatrixSlice(plain(M), (_size(i) - 1, _size(i)), (0, M.shape[1]))).T
+
+
+def first_columns(M: Any, p: Any) -> Any:
+    """The first p columns, such as L_p."""
+    return written(sp.MatrixSlice(plain(M), (0, M.shape[0]), (0, _size(p))))
+
+
+def top_left(M: Any, p: Any) -> Any:
+    """The first p rows and columns, such as Λ_p."""
+    return written(sp.MatrixSlice(plain(M), (0, _size(p)), (0, _size(p))))
+
+
+def SS(M: Any) -> Any:
+    """The sum of squared entries; printed as a squared norm for a vector."""
+    return written(nodes.SumOfSquares(plain(M)))
+
+
+def tr(M: Any) -> Any:
+    return _of_matrix(sp.Trace, M)
+
+
+def det(M: Any) -> Any:
+    return _of_matrix(sp.Determinant, M)
+
+
+def log(x: Any) -> Any:
+    return written(sp.log(plain(x), evaluate=False))
+
+
+def exp(x: Any) -> Any:
+    return written(sp.exp(plain(x), evaluate=False))
+
+
+def sqrt(x: Any) -> Any:
+    """Of a scalar, or of a diagonal matrix."""
+    return written(x) ** sp.S.Half
+
+
+pi = written(sp.pi)
+
+
+def total(term: Any, over: Any, first: Any, last: Any) -> Any:
+    """The sum of a scalar or matrix term, both ends included."""
+    return written(nodes.Total(plain(term), plain(over), _size(first), _size(last)))
+
+
+def product(factor: Any, over: Any, first: Any, last: Any) -> Any:
+    return written(nodes.Product(plain(factor), plain(over), _size(first), _size(last)))
+
+
+def expected(expression: Any, noise: Any, variance: Any) -> Any:
+    """The mean over a noise vector of mean 0 and covariance variance·I, to second degree."""
+    return written(nodes.Expected(plain(expression), plain(noise), plain(variance)))
+
+
+def grad(function: Any, variable: Any) -> Any:
+    """∂function/∂variable of a scalar, with the shape of the variable; not yet worked out."""
+    return written(nodes.Gradient(plain(function), plain(variable), plain(variable)))
+
+
+def derivative(function: Any, variable: Any) -> Any:
+    """d function/d variable by a scalar or vector: a row for a scalar, a matrix for a vector."""
+    return written(nodes.Jacobian(plain(function), plain(variable), plain(variable)))
+
+
+def argmin(function: Any, variable: Any) -> Any:
+    return written(nodes.Optimum(plain(function), plain(variable), Str("min")))
+
+
+def argmax(function: Any, variable: Any) -> Any:
+    return written(nodes.Optimum(plain(function), plain(variable), Str("max")))
+
+
+def named(name: str, meaning: Any, *arguments: Any) -> Any:
+    """An abbreviation, shown as the LaTeX `name` (with its arguments) and checked as `meaning`."""
+    return written(nodes.Named(plain(meaning), Str(name), *map(plain, arguments)))
+
+
+def substitute(expression: Any, symbol: Any, value: Any) -> Any:
+    return written(nodes.replace(plain(expression), {plain(symbol): plain(value)}))
+
+
+def equation(left: Any, right: Any) -> sp.Eq:
+    """left = right. A 0 on the right takes the shape of the left."""
+    if right == 0 and written(left).is_Matrix:
+        right = zeros(*left.shape)
+    return Equation(plain(written(left)), plain(written(right)), evaluate=False)
+
+
+class Equation(sp.Eq):
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {latex(self)}$"
+
+    def _sympystr(self, printer: Any) -> str:
+        return text(self)

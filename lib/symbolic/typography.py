@@ -1,0 +1,83 @@
+"""Names, prose and widths in LaTeX, and LaTeX read back as plain text."""
+
+import re
+import unicodedata
+
+from sympy.printing.latex import greek_letters_set
+
+_SPECIAL = {"\\": r"\backslash", "^": r"\hat{}", "~": r"\sim"} | {c: "\\" + c for c in "{}$%&#_"}
+_AS_TEXT = {
+    "sum": "Σ", "prod": "Π", "sqrt": "√", "partial": "∂", "cdot": "·", "lVert": "‖", "rVert": "‖",
+    "mid": "|", "log": "log ", "exp": "exp ", "det": "det ", "ell": "ℓ", "ge": "≥", "le": "≤",
+}  # fmt: skip
+
+
+def prose(words: str) -> str:
+    """Words as LaTeX. Special characters stand outside \\text, where all renderers agree."""
+    parts = re.split(r"([\\^~{}$%&#_])", words)
+    return "".join(_SPECIAL.get(part, rf"\text{{{part}}}") for part in parts if part)
+
+
+def _name(name: str, strong: bool) -> str:
+    stem, _, subscript = name.partition("_")
+    if stem.lower() in greek_letters_set or stem == "varepsilon":
+        shown = rf"\boldsymbol{{\{stem}}}" if strong else rf"\{stem}"
+    elif stem.isalnum():
+        shown = rf"\mathbf{{{stem}}}" if strong else stem
+    else:
+        return prose(name)
+    if len(subscript) > 1 or not subscript.isalnum():
+        subscript = prose(subscript)
+    return f"{shown}_{{{subscript}}}" if subscript else shown
+
+
+def bold(name: str) -> str:
+    return _name(name, strong=True)
+
+
+def italic(name: str) -> str:
+    return _name(name, strong=False)
+
+
+def _command_as_text(match: re.Match[str]) -> str:
+    command = match[1].removeprefix("var")
+    if command.lower() in greek_letters_set:
+        case = "CAPITAL" if command[0].isupper() else "SMALL"
+        return unicodedata.lookup(f"GREEK {case} LETTER {command.upper().replace('MBD', 'MD')}")
+    return _AS_TEXT.get(command, "")
+
+
+def _grouped(part: str) -> str:
+    return part if re.fullmatch(r"\w+", part.strip()) else f"({part.strip()})"
+
+
+def _settled(part: str) -> str:
+    part = re.sub(r"÷⟨(.*?)⟩⟨(.*?)⟩", lambda m: f"({_grouped(m[1])}/{_grouped(m[2])})", part)
+    part = re.sub(r"([_^√])⟨(.*?)⟩", lambda m: m[1] + _grouped(m[2]), part)
+    return re.sub("[⟨⟩]", "", part)
+
+
+def latex_to_text(source: str) -> str:
+    """One readable line for error messages and for outputs without a renderer."""
+    for old, new in [(r"\begin{bmatrix}", "["), (r"\end{bmatrix}", "]"), (r"\\", "; "),
+                     (" & ", ", "), (r"\,", " "), (r"\left.", ""), ("^{2}", "²"),
+                     ("^{-1}", "⁻¹"), ("'", "′"), (r"\frac", "÷")]:  # fmt: skip
+        source = source.replace(old, new)
+    source = re.sub(r"\\([A-Za-z]+)\*?", _command_as_text, source)
+    # Innermost braces first; ⟨ and ⟩ mark a finished group until its owner is known.
+    while re.search(r"\{[^{}]*\}", source):
+        source = re.sub(r"\{([^{}]*)\}", lambda group: f"⟨{_settled(group[1])}⟩", source)
+    source = _settled(source)
+    source = re.sub(r"(?<![-+=,;]) +(?![-+=])", lambda gap: _gap(source, gap), source)
+    return re.sub(r" +", " ", source).strip()
+
+
+def _gap(source: str, gap: re.Match[str]) -> str:
+    """Factors close up, as in print; a function's name keeps its space."""
+    return " " if re.search(r"(tr|log|exp|det|min|max)$", source[: gap.start()]) else ""
+
+
+def width(source: str) -> int:
+    """Roughly how many characters wide the LaTeX is when typeset."""
+    without_limits = re.sub(r"_\{[^{}]*\}(\^\{[^{}]*\})?", ".", source)
+    return len(latex_to_text(without_limits))
