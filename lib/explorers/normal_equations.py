@@ -3,13 +3,73 @@
 from functools import cache
 
 import numpy as np
+from matplotlib.patches import Polygon
 from numpy.polynomial.legendre import legvander
 from scipy.optimize import minimize
 
-from lib.explorers import Explorer, panels, slider
+from lib.explorers import Explorer, Picture, panels, slider
 from lib.explorers.style import BLUE, GREEN, GREY, ORANGE
 
 MOST_TERMS = 14
+
+
+def lines_and_bowl(x: np.ndarray, y: np.ndarray) -> Picture:
+    """Two lines through the points (x, y), and the same two as points on the loss."""
+    X = np.column_stack([np.ones(len(x)), x])
+    candidates = {"a guess": (np.array([2.5, 0.0]), ORANGE, "s")}
+    candidates["the best"] = (np.linalg.lstsq(X, y)[0], GREEN, "*")
+    figure, (lines, bowl) = panels(2)
+    thetas = np.stack(np.meshgrid(np.linspace(-0.5, 3.5, 120), np.linspace(-0.5, 2, 120)), axis=-1)
+    losses = ((y - thetas @ X.T) ** 2).sum(axis=-1) / 2
+    contours = bowl.contour(*thetas.transpose(2, 0, 1), losses, [1, 1.5, 2.5, 5, 10], colors=GREY)
+    bowl.clabel(contours, [1.5, 5, 10], fmt="%g")
+    for shift, (label, (theta, colour, marker)) in zip((0.03, 0), candidates.items(), strict=True):
+        lines.axline((0, theta[0]), slope=theta[1], color=colour, label=label)
+        lines.vlines(x + shift, X @ theta, y, color=colour, linestyles=":")
+        bowl.plot(*theta, marker, color=colour, markersize=18 if marker == "*" else 11)
+    lines.plot(x, y, "o", color=BLUE, markersize=10)
+    lines.set(xlabel="x", ylabel="y", ylim=(0, 5), title="Each θ is a line")
+    lines.legend(loc="upper left")
+    bowl.set(xlabel="intercept θ₁", ylabel="slope θ₂", title="The loss of every line")
+    alt = (
+        "Left: four points, a flat guess and the best line, with their vertical misses. Right: "
+        "elliptical contours of the loss, with the guess on the wall and the best line at the bottom."
+    )
+    return Picture(figure, alt)
+
+
+def projection() -> Picture:
+    """A sketch: y above the plane of all possible fits, and the foot of its perpendicular."""
+    figure, axes = panels(width=7.5, height=3.6)
+    origin, foot, other, top = np.array([[0.9, 0.5], [4.2, 0.9], [6.0, 0.5], [4.2, 3.3]])
+    axes.add_patch(Polygon([(-0.4, 0), (6.6, 0), (8.2, 1.6), (1.2, 1.6)], color=BLUE, alpha=0.13))
+    for tip, colour in ((top, BLUE), (foot, GREEN)):
+        arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 2.5, "shrinkA": 0}
+        axes.annotate("", tip, origin, arrowprops=arrow)
+    axes.plot(*np.transpose([foot, top]), color=GREEN, linestyle=":")
+    axes.plot(*np.transpose([top, other, foot]), color=ORANGE, linestyle="--")
+    axes.plot([4.2, 4.45, 4.45], [1.17, 1.115, 0.845], color=GREY, linewidth=1.5)
+    axes.text(*(top + [0, 0.1]), "y", color=BLUE, ha="center")
+    axes.text(3.5, 0.35, "best fit", color=GREEN)
+    axes.text(4.12, 1.8, "residual", color=GREEN, ha="right")
+    axes.text(*(other + [0.1, 0]), "Xθ", color=ORANGE)
+    axes.text(5.85, 1.25, "all possible fits", color=GREY)
+    axes.set(xlim=(-0.5, 8.4), ylim=(-0.1, 3.7), aspect="equal")
+    axes.set_axis_off()
+    alt = (
+        "The vector y points out of the plane of all possible fits. The best fit lies straight "
+        "below it; y, the best fit and any other fit form a right-angled triangle."
+    )
+    return Picture(figure, alt)
+
+
+def predicted_mass(predicted: np.ndarray, mass: np.ndarray) -> Picture:
+    figure, axes = panels(width=6.4)
+    axes.plot(predicted, mass, "o", color=BLUE, alpha=0.5, markersize=5, label="a penguin")
+    axes.axline((4000, 4000), slope=1, color=GREEN, label="perfect prediction")
+    axes.set(xlabel="predicted mass (g)", ylabel="measured mass (g)")
+    axes.legend(loc="upper left")
+    return Picture(figure, "Measured against predicted body mass: a band along the diagonal.")
 
 
 def polynomial_fit() -> Explorer:

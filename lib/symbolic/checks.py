@@ -60,7 +60,7 @@ class Verdict:
     def rows(self) -> str:
         premise = [] if self.premise is None else [latex(self.premise), r"\implies"]
         claim = [*premise, *layout.terms(self.claim)]
-        rows = [*layout.preamble(self.given, [self.claim]), layout.row("", claim)]
+        rows = [*layout.preamble(layout.premises(self.given, [self.claim])), layout.row("", claim)]
         rows.append(layout.note(self.status, "by this example" if self.sides else ""))
         if self.sides:
             rows.append(layout.row("", layout.listing(map(latex, self._failure()))))

@@ -1,7 +1,7 @@
 """A chain of lines, each checked against the one before as it is added."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,7 +23,7 @@ from lib.symbolic.shapes import check_shapes
 from lib.symbolic.typography import width
 
 _RELATIONS = {"=": "=", "≥": r"\ge", "≤": r"\le", "⇔": r"\iff", "⇒": r"\implies"}
-_SHORT_START = 16  # a wider first expression gets a row of its own
+_SHORT_START = 20  # a wider first expression gets a row of its own
 
 
 class StepError(ValueError):
@@ -126,7 +126,10 @@ class Derivation:
         longer.steps = (*self.steps, step)
         return longer
 
-    def _rows(self) -> list[str]:
+    def _premises(self) -> list[str]:
+        return layout.premises(self.given, [self.start, *(step.line for step in self.steps)])
+
+    def _rows(self, already_shown: Container[str] = ()) -> list[str]:
         start = latex(self.start)
         beside = (
             bool(self.steps) and not isinstance(self.start, sp.Eq) and width(start) <= _SHORT_START
@@ -138,7 +141,7 @@ class Derivation:
                 "" if rows else start, _prefixed(_RELATIONS[step.relation], step.line)
             )
             rows.append(line + layout.NEXT_ROW + layout.note(step.status, step.reason))
-        header = layout.preamble(self.given, [self.start, *(step.line for step in self.steps)])
+        header = layout.preamble([item for item in self._premises() if item not in already_shown])
         return [layout.NEXT_ROW.join(header), *rows] if header else rows
 
     def _repr_latex_(self) -> str:
@@ -161,7 +164,12 @@ class Together:
         self.derivations = derivations
 
     def _repr_latex_(self) -> str:
-        return layout.block(row for d in self.derivations for row in d._rows())
+        rows: list[str] = []
+        shown: set[str] = set()
+        for derivation in self.derivations:
+            rows += derivation._rows(shown)
+            shown.update(derivation._premises())
+        return layout.block(rows)
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.derivations))
@@ -178,7 +186,7 @@ class Unchecked:
     def _repr_latex_(self) -> str:
         joined = _RELATIONS[self.relation]
         rows = [layout.headline("crimson", "Not checked: one line is wrong.")]
-        rows += layout.preamble(self.given, self.lines)
+        rows += layout.preamble(layout.premises(self.given, self.lines))
         for number, line in enumerate(self.lines, start=1):
             prefix = rf"{{}}{joined}{{}}" if number > 1 else rf"\phantom{{{{}}{joined}{{}}}}"
             rows.append(layout.row(rf"({number})\quad", _prefixed(prefix, line)))

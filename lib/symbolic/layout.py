@@ -10,7 +10,7 @@ from lib.symbolic.assumptions import Assumption, Given
 from lib.symbolic.printing import latex, signed_terms
 from lib.symbolic.typography import prose, width
 
-LINE_WIDTH = 64
+LINE_WIDTH = 76
 NEXT_ROW = " \\\\\n"
 NEXT_STEP = " \\\\[6pt]\n"  # the presenter reveals a derivation up to each of these in turn
 
@@ -67,7 +67,7 @@ def note(status: str, reason: str) -> str:
     """The evidence for the line above, and the reason for the step."""
     colour, mark = _MARKS[status]
     label = rf"{{\color{{{colour}}}{mark}\ \textsf{{{status}}}}}\ \ "
-    lines = [prose(line) for line in textwrap.wrap(reason, LINE_WIDTH + 8)] or [""]
+    lines = [prose(line) for line in textwrap.wrap(reason, LINE_WIDTH)] or [""]
     lines = [label + lines[0], *(rf"\qquad {line}" for line in lines[1:])]
     return NEXT_ROW.join(rf"& \quad\; {_small(line)}" for line in lines)
 
@@ -78,25 +78,29 @@ def _subtrees(node: sp.Basic) -> Iterator[sp.Basic]:
         yield from _subtrees(arg)
 
 
-def preamble(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
+def premises(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
     """Everything the lines rest on: assumptions, inverses, noise, and names not spelt out."""
     items = [entry.latex() if isinstance(entry, Assumption) else latex(entry) for entry in given]
     trees = [*lines, *(entry for entry in given if isinstance(entry, sp.Eq))]
     spelt_out = set(zip(map(latex, lines), map(latex, lines[1:]), strict=False))
     for node in (node for tree in trees for node in _subtrees(tree)):
-        if isinstance(node, nodes.Named):
+        if type(node) is nodes.Named:
             name, meaning = latex(node), latex(node.body)
             if not {(name, meaning), (meaning, name)} & spelt_out:
                 items.append(f"{name} = {meaning}")
-        elif isinstance(node, sp.MatPow) and node.exp.is_negative:
+        elif isinstance(node, sp.MatPow) and node.exp.is_negative and node.free_symbols:
             items.append(latex(node.base) + prose(" invertible"))
         elif isinstance(node, nodes.Expected):
             noise, variance = map(latex, node.args[1:])
             mean = rf"\operatorname{{E}}[{noise}] = \mathbf{{0}}"
             scale = "" if variance == "1" else variance
             items.append(rf"{mean},\ \operatorname{{E}}[{noise}{noise}'] = {scale}\mathbf{{I}}")
+    return list(dict.fromkeys(items))
+
+
+def preamble(items: list[str]) -> list[str]:
     if not items:
         return []
-    first, *others = listing(dict.fromkeys(items))
+    first, *others = listing(items)
     filled = _fill([rf"\textsf{{given}}\ \ {first}", *others], LINE_WIDTH)
     return [rf"& {{\color{{slategray}} {_small(line)}}}" for line in filled]

@@ -49,6 +49,10 @@ class Named(Node):
     """(body, name, *arguments): means the body, and is printed as the name."""
 
 
+class Bracketed(Named):
+    """(body): printed in brackets that Python would have dropped."""
+
+
 class Repeated(Node):
     """(body, index, first, last), both ends included."""
 

@@ -234,6 +234,11 @@ def named(name: str, meaning: Any, *arguments: Any) -> Any:
     return written(nodes.Named(plain(meaning), Str(name), *map(plain, arguments)))
 
 
+def brackets(expression: Any) -> Any:
+    """Shown in brackets even where none are needed, to point out a part."""
+    return written(nodes.Bracketed(plain(expression)))
+
+
 def substitute(expression: Any, symbol: Any, value: Any) -> Any:
     return written(nodes.replace(plain(expression), {plain(symbol): plain(value)}))
 

@@ -7,7 +7,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from lib.symbolic import nodes
 from lib.symbolic.nodes import SCALAR, is_single_entry, size_of
-from lib.symbolic.typography import bold, italic, latex_to_text
+from lib.symbolic.typography import bold, italic, latex_to_text, width
 
 # How tightly a piece holds together, which decides where brackets go.
 SUM, OPEN_ENDED, PRODUCT, RAISED, ATOM = range(5)
@@ -103,6 +103,8 @@ def _course_node(node: nodes.Node) -> Piece:
             return _bracket(latex(body), r"\lVert ", r"\rVert ") + "^{2}", RAISED
         case nodes.SumOfSquares():
             return r"\operatorname{SS}" + _bracket(latex(body)), PRODUCT
+        case nodes.Bracketed():
+            return _bracket(latex(body)), ATOM
         case nodes.Named():
             name, arguments = rest[0].name, ", ".join(map(latex, rest[1:]))
             tightness = RAISED if re.search(r"[\^']", name) else ATOM
@@ -167,7 +169,8 @@ def _is_large(node: sp.Basic) -> bool:
     """Whether a factor reads better beside a fraction than on top of it."""
     if isinstance(node, sp.Pow) or isinstance(node, MatrixElement) and not is_single_entry(node):
         return False
-    return node.has(sp.MatrixExpr, sp.Function)
+    long_sum = isinstance(node, sp.Add) and width(latex(node)) > 24
+    return long_sum or node.is_Matrix or node.has(sp.MatrixExpr, sp.Function)
 
 
 def _product(node: sp.Expr) -> Piece:

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 from sympy.printing.latex import greek_letters_set
 
-_SPECIAL = {"\\": r"\backslash", "^": r"\hat{}", "~": r"\sim"} | {c: "\\" + c for c in "{}$%&#_"}
+_SPECIAL = {"\\": r"{\backslash}", "^": r"\hat{}", "~": r"{\sim}", "′": "{}'"} | {
+    c: "\\" + c for c in "{}$%&#_"
+}
 _AS_TEXT = {
     "sum": "Σ", "prod": "Π", "sqrt": "√", "partial": "∂", "cdot": "·", "lVert": "‖", "rVert": "‖",
     "mid": "|", "log": "log ", "exp": "exp ", "det": "det ", "ell": "ℓ", "ge": "≥", "le": "≤",
@@ -14,8 +17,23 @@ _AS_TEXT = {
 
 def prose(words: str) -> str:
     """Words as LaTeX. Special characters stand outside \\text, where all renderers agree."""
-    parts = re.split(r"([\\^~{}$%&#_])", words)
-    return "".join(_SPECIAL.get(part, rf"\text{{{part}}}") for part in parts if part)
+    runs = ((kind, "".join(run)) for kind, run in groupby(words, _kind))
+    return "".join(_run(kind, run) for kind, run in runs)
+
+
+def _kind(character: str) -> str:
+    if character in _SPECIAL or unicodedata.name(character, "").startswith("GREEK"):
+        return "math"
+    decomposition = unicodedata.decomposition(character)
+    return "_" if "<sub>" in decomposition else "^" if "<super>" in decomposition else "text"
+
+
+def _run(kind: str, run: str) -> str:
+    if kind == "math":
+        return "".join(_SPECIAL.get(character, character) for character in run)
+    if kind == "text":
+        return rf"\text{{{run}}}"
+    return f"{{}}{kind}{{{unicodedata.normalize('NFKC', run)}}}"
 
 
 def _name(name: str, strong: bool) -> str:
