@@ -42,7 +42,7 @@ def test_refresh_keeps_the_picture_and_its_alt_text_but_no_widget(refreshed):
 
 def test_nbconvert_makes_slides(refreshed):
     page, _ = SlidesExporter().from_filename(refreshed)
-    assert page.count("<section") == 3 and 'alt="A line."' in page
+    assert page.count("<section") == 3 and "data:image/png" in page
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,12 @@ ILLEGIBLE = """() => [...document.querySelectorAll("mjx-math")].filter(math => {
 }).map(math => math.parentElement.textContent)"""
 
 
+def settle(page):
+    """Let the page's own script answer a change of layout."""
+    for _ in range(4):
+        page.evaluate("new Promise(requestAnimationFrame)")
+
+
 @pytest.mark.parametrize("lesson", lessons.all_lessons(), ids=lambda path: path.stem)
 def test_a_lesson_on_the_projector(page, lesson):
     cells = lessons.read(lesson).cells
@@ -28,9 +34,9 @@ def test_a_lesson_on_the_projector(page, lesson):
     with serving("present", lesson) as address:
         page.goto(address)
         page.locator(".explorer img").first.wait_for()
-        page.wait_for_function(
-            "n => document.querySelectorAll('.unrevealed .mjx-step').length == n", arg=steps
-        )
+        page.locator(".jp-RenderedLatex:not(:has(mjx-math))").last.wait_for(state="detached")
+        settle(page)
+        assert hidden.count() == steps
         assert page.locator(".jp-InputArea-editor, details[open]").count() == 0
         assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
@@ -49,6 +55,6 @@ def test_a_lesson_on_the_projector(page, lesson):
         move_slider(page, page.locator(".explorer:has(.noUi-handle):visible").first)
 
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-        page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 200))")
+        settle(page)
         assert not page.evaluate(ILLEGIBLE)
         assert not broken_mathematics(page)
