@@ -95,7 +95,7 @@ _OPERATIONS = {
 
 
 def mistake(answer: Any, attempt: Unchecked) -> Feedback:
-    """The answer is the number, from 1, of the first line that does not follow from the one above."""
+    """The answer is the number of the first line that does not follow from the one above."""
     if answer is Ellipsis:
         return UNANSWERED
     lines, given = attempt.lines, attempt.given

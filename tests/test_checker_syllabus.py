@@ -162,7 +162,11 @@ EQUIVALENCES = {
         equation(X.T * X / n * W, W * M),
         [],
     ),
-    "15 stationary": (equation(grad(ppca, W), 0), equation(S * Sigma.inv() * W, W), [s.symmetric(S)]),
+    "15 stationary": (
+        equation(grad(ppca, W), 0),
+        equation(S * Sigma.inv() * W, W),
+        [s.symmetric(S)],
+    ),
 }
 
 

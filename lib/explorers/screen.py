@@ -79,6 +79,8 @@ class Screen:
         self.figure.set_layout_engine("none")
         for axes in self.figure.axes:
             axes.set_autoscale_on(False)
+            # A title hidden for the background would otherwise be moved off the figure.
+            axes._autotitlepos = False  # type: ignore[attr-defined]
         self._laid_out = True
 
     def _keep_background(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -100,7 +100,7 @@ def standardized(Z: Any) -> Assumption:
     return _assume("standardized", Z)
 
 
-Given = Assumption | sp.Eq
+Given: TypeAlias = Assumption | sp.Eq
 
 
 def listed(given: Given | Iterable[Given]) -> tuple[Given, ...]:

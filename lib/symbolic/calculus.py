@@ -80,6 +80,10 @@ def degree(node: sp.Basic, variable: sp.Basic) -> int:
     """A bound on the polynomial degree in the variable."""
     if node == variable or variable not in node.free_symbols:
         return int(node == variable)
+    if nodes.is_leaf(node):
+        raise Unsupported(f"{text(variable)} stands inside {text(node)}.")
+    if isinstance(node, nodes.Differentiated) and node.args[1] == node.args[2]:
+        return max(0, degree(node.body, variable) - int(node.args[1] == variable))
     inner = [degree(arg, variable) for arg in node.args]
     if isinstance(node, sp.Mul):
         return sum(inner)

@@ -103,6 +103,12 @@ def negative_example(term: sp.Expr, given: tuple[Given, ...]) -> Verdict | None:
     return None
 
 
+def agreements(verdict: Verdict) -> list[bool]:
+    """Without the prover: whether the claim holds at each instance of its assumptions."""
+    problem = Problem.of(verdict.claim, verdict.given, verdict.premise)
+    return [sides is None for _, sides in islice(_trials(problem), TESTS)]
+
+
 def _an_equation(statement: Any) -> sp.Eq:
     if not isinstance(statement, sp.Eq):
         raise ValueError(f"Expected equation(left, right), not {statement}.")

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from lib.symbolic import nodes
 from lib.symbolic.assumptions import Assumption, Problem
 from lib.symbolic.evaluation import Evaluator, Undefined, grid
+from lib.symbolic.solving import solve_equations
 
 ATTEMPTS = 48
+PATIENCE = 16  # attempts before assumptions that were never met are given up
 # The course's sizes from largest to smallest, so that the first instances are the usual tall ones.
 _USUAL_ORDER = ["n", "m", "r", "k", "p"]
 # A matrix with several properties is drawn for the first of them here, then tested for all.
@@ -40,7 +41,16 @@ def instances(problem: Problem) -> Iterator[dict[sp.Basic, Any]]:
     trees = [problem.claim, *problem.all_equations]
     symbols = {symbol for tree in trees for symbol in tree.free_symbols}
     symbols = {s for s in symbols if not isinstance(s, sp.Indexed)} - set(sizes)
+    adjustable = [
+        symbol
+        for symbol in sorted(symbols, key=str)
+        if not symbol.is_integer
+        and all(p.kind in _LINEAR_KINDS for p in _properties(symbol, problem))
+    ]
+    found = 0
     for attempt in range(ATTEMPTS):
+        if attempt == PATIENCE and not found:
+            return
         rng = random.Random(attempt)
         chosen = rng.sample(range(1, len(sizes) + 4), len(sizes))
         if attempt < 2:
@@ -51,8 +61,9 @@ def instances(problem: Problem) -> Iterator[dict[sp.Basic, Any]]:
         with suppress(Undefined):
             for symbol in sorted(symbols, key=lambda s: (bool(s.is_Matrix), str(s))):
                 values[symbol] = _draw(symbol, problem, values, rng)
-            _solve_equations(problem, values, rng)
+            solve_equations(problem.all_equations, adjustable, values, rng)
             if satisfies(problem, values, Evaluator()):
+                found += 1
                 yield values
 
 
@@ -147,71 +158,3 @@ def _standard_column(size: int, rng: random.Random) -> sp.Matrix:
     return _reflection(sp.Matrix([*direction, -sum(direction)])) * sp.Matrix(
         rng.sample(start, size)
     )
-
-
-def _solve_equations(problem: Problem, values: dict, rng: random.Random) -> None:
-    """Make each assumed equation true by solving for one symbol that is free to change."""
-    settled: list[sp.Eq] = []
-    for equation in problem.all_equations:
-        settled.append(equation)
-        if Evaluator().holds(equation, values):
-            continue
-        free = [s for s in sorted(equation.free_symbols, key=str) if s in values]
-        free = [s for s in free if not s.is_integer and s not in size_symbols(problem)]
-        free = [s for s in free if all(p.kind in _LINEAR_KINDS for p in _properties(s, problem))]
-        for symbol in rng.sample(free, len(free)):
-            involved = [each for each in settled if symbol in each.free_symbols]
-            solve = _solve_linear if symbol.is_Matrix else _solve_scalar
-            with suppress(Undefined):
-                trial = values | {symbol: solve(involved, symbol, values, rng)}
-                if all(Evaluator().holds(each, trial) for each in involved):
-                    values.update(trial)
-                    break
-        else:
-            raise Undefined
-
-
-def _residuals(equations: list[sp.Eq], values: dict, evaluate: Evaluator) -> sp.Matrix:
-    gaps = [evaluate(each.lhs, values) - evaluate(each.rhs, values) for each in equations]
-    return sp.Matrix([entry for gap in gaps for entry in gap.flat])
-
-
-def _solve_linear(
-    equations: list[sp.Eq], symbol: sp.Basic, values: dict, rng: random.Random
-) -> Any:
-    shape, evaluate = values[symbol].shape, Evaluator()
-
-    def residuals(entries: np.ndarray) -> sp.Matrix:
-        return _residuals(equations, values | {symbol: entries.reshape(shape)}, evaluate)
-
-    units = grid(sp.eye(values[symbol].size))
-    offset = residuals(0 * units[0])
-    slopes = sp.Matrix.hstack(*(residuals(e) - offset for e in units))
-    if evaluate.rounded:  # rounding would turn a singular system into a regular one
-        slopes, offset = (
-            M.applyfunc(lambda x: x.limit_denominator(10**12)) for M in (slopes, offset)
-        )
-    try:
-        solution, free = slopes.gauss_jordan_solve(-offset)
-    except ValueError:
-        raise Undefined from None
-    solution = solution.xreplace({symbol: sp.Integer(rng.randint(-2, 3)) for symbol in free})
-    if solution.is_zero_matrix:  # true, but it would test nothing
-        raise Undefined
-    return grid(solution).reshape(shape)
-
-
-def _solve_scalar(
-    equations: list[sp.Eq], symbol: sp.Basic, values: dict, rng: random.Random
-) -> Any:
-    awkward = (sp.MatPow, sp.Determinant, sp.Function)
-    if any(symbol in node.free_symbols for each in equations for node in each.atoms(*awkward)):
-        raise Undefined
-    gaps = _residuals(equations, values | {symbol: symbol}, Evaluator(exact=True))
-    gap = next((sp.together(gap) for gap in gaps if gap.has(symbol)), sp.S.One)
-    if not gap.is_rational_function(symbol) or sp.degree(sp.numer(gap), symbol) not in (1, 2):
-        raise Undefined
-    roots = [root for root in sp.solve(gap, symbol) if root.is_real]
-    if not roots:
-        raise Undefined
-    return rng.choice(roots)

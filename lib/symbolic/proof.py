@@ -17,6 +17,7 @@ from lib.symbolic.normal_form import NormalForm
 from lib.symbolic.words import Letter, Polynomial, Word, rotations
 
 MAX_MULTIPLES = 400
+MAX_COST = 5  # how far from the claim's own words the search may stray
 
 # A word and a product of atoms; its coefficient holds the remaining scalars.
 Key = tuple[Word, sp.Expr]
@@ -38,7 +39,7 @@ def prove(problem: Problem) -> bool:
 
 def _by_entries(equation: sp.Eq) -> list[sp.Basic]:
     """Matrices written out in full are multiplied out, and compared entry by entry."""
-    if equation.has(sp.MatrixSymbol, Repeated) or not equation.has(sp.MatrixBase):
+    if equation.has(sp.MatrixSymbol, Repeated) or not equation.has(sp.ImmutableMatrix):
         return [equation]
     unknowns, evaluate = {s: s for s in equation.free_symbols}, Evaluator(exact=True)
     gaps = evaluate(equation.lhs, unknowns) - evaluate(equation.rhs, unknowns)
@@ -97,9 +98,12 @@ class _Search:
         return bool(may_vanish and base not in self.form.nonzero and power.is_Integer and power > 0)
 
     def succeeds(self) -> bool:
+        if any(self._is_multiple_of(row) for zero, row in self.known if zero.shape == self.shape):
+            return True
         order = count()
         queue = [(0, next(order), key) for key in self.remainder]
-        seen, tried = set(self.remainder), set()
+        seen = set(self.remainder)
+        tried: set[str] = set()
         while queue and self.remainder and len(tried) < MAX_MULTIPLES:
             cost, _, key = heapq.heappop(queue)
             for price, multiple in self._multiples(key):
@@ -109,11 +113,19 @@ class _Search:
                 row = self._row(multiple)
                 for new in [new for new in row if new not in seen]:
                     seen.add(new)
-                    heapq.heappush(queue, (cost + price, next(order), new))
+                    if cost + price <= MAX_COST:
+                        heapq.heappush(queue, (cost + price, next(order), new))
                 self._absorb(row)
                 if not self.remainder:
                     break
         return not self.remainder
+
+    def _is_multiple_of(self, row: Row) -> bool:
+        """Settles equations between plain scalars, where elimination has nothing to divide by."""
+        if not row or row.keys() != self.remainder.keys():
+            return False
+        ratios = {sp.cancel(self.remainder[key] / row[key]) for key in row}
+        return len(ratios) == 1 and self._is_nonzero(sp.denom(ratios.pop()))
 
     def _multiples(self, key: Key) -> Iterator[tuple[int, Polynomial]]:
         """Multiples of the known zeros that contain this term, each with a price for trying it."""

@@ -97,10 +97,10 @@ def _contract(
     strands, weights = segments((left, *word, right)), []
     for atom, power in varying.as_powers_dict().items() if varying != 1 else ():
         strand = algebra.strands.get(atom, ())
-        if len(strand) == 3 and is_end(strand[0]) and strand[2] == strand[0].T and power.is_Integer:
-            if is_diagonal(strand[1]):
-                weights.append(replace(strand[1], power=power))
-                continue
+        on_diagonal = len(strand) == 3 and is_end(strand[0]) and strand[2] == strand[0].T
+        if on_diagonal and is_diagonal(strand[1]) and power.is_Integer:
+            weights.append(replace(strand[1], power=power))
+            continue
         if not strand or power not in (1, 2):
             return None
         strands += [strand] * int(power)

@@ -1,0 +1,62 @@
+"""Every way to break a line in one place, as a slip of the pen would."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from lib.symbolic import nodes
+from lib.symbolic.nodes import add, multiply, rebuild
+
+# What SymPy refuses to build could not stand in a lesson, so it is no mutant.
+_UNBUILDABLE = suppress(TypeError, ValueError, IndexError)
+
+
+def mutants(line: sp.Basic) -> Iterator[sp.Basic]:
+    """The line with one flipped sign, dropped transpose or scalar, or swapped pair of factors."""
+    negated = rebuild(line, [line.lhs, _negated(line.rhs)]) if line.is_Equality else _negated(line)
+    return (changed for changed in dict.fromkeys([negated, *_anywhere(line)]) if changed != line)
+
+
+def _negated(node: sp.Expr) -> sp.Expr:
+    return _product(node, [sp.S.NegativeOne, node])
+
+
+def _anywhere(node: sp.Basic) -> Iterator[sp.Basic]:
+    if nodes.is_leaf(node) or type(node) is nodes.Named:  # a name shows nothing to get wrong
+        return
+    yield from _here(node)
+    only_first = isinstance(node, nodes.Node | MatrixElement | sp.MatrixSlice | sp.Pow | sp.MatPow)
+    for place, arg in enumerate(node.args[:1] if only_first else node.args):
+        for changed in _anywhere(arg):
+            with _UNBUILDABLE:
+                yield rebuild(node, [*node.args[:place], changed, *node.args[place + 1 :]])
+
+
+def _here(node: sp.Basic) -> Iterator[sp.Basic]:
+    args = list(node.args)
+    if isinstance(node, sp.Transpose):
+        yield node.arg
+    elif isinstance(node, sp.Add):
+        for place in range(1, len(args)):
+            yield add(*args[:place], _negated(args[place]), *args[place + 1 :])
+    elif isinstance(node, sp.Mul):
+        factors = _flat(node)
+        for place, factor in enumerate(factors):
+            before, after = factors[:place], factors[place + 1 :]
+            if not factor.is_Matrix:
+                yield _product(node, before + after)
+            elif after and after[0].is_Matrix:
+                with _UNBUILDABLE:
+                    yield _product(node, [*before, after[0], factor, *after[1:]])
+
+
+def _flat(node: sp.Basic) -> list[sp.Expr]:
+    return [*_flat(node.args[0]), *node.args[1:]] if isinstance(node, sp.Mul) else [node]
+
+
+def _product(like: sp.Expr, factors: list[sp.Expr]) -> sp.Expr:
+    if len(factors) == 1:
+        return factors[0]
+    return sp.MatMul(*factors) if like.is_Matrix else multiply(*factors)
