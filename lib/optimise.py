@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 Point = dict[str, Any]
 
 _MOST_FOR_BFGS = 60  # Unknowns. Beyond this its dense Hessian costs more than it saves.
-_MOST_RESTARTS = 20
+_MOST_ROUNDS = 200
 
 
 class Free:
@@ -183,22 +183,49 @@ class _Problem:
         if self.gradient:
             self.check_slope(x)
 
-        def record(intermediate_result: Any) -> None:
-            if intermediate_result.fun <= losses[-1]:
-                steps.append(intermediate_result.x.copy())
-                losses.append(intermediate_result.fun)
-
-        # No tolerance: each run goes on until rounding stops it, then starts again from there.
-        method, options = "BFGS", {"gtol": 0.0, "xrtol": 1e-12}
-        if self.size > _MOST_FOR_BFGS:
-            method, options = "L-BFGS-B", {"gtol": 0.0, "ftol": 1e-16, "maxfun": 10**6}
-        jac = self.slope if self.gradient else "3-point"
-        for _ in range(_MOST_RESTARTS):
+        # No tolerance: the search goes on, in rounds, until rounding stops it.
+        for _ in range(_MOST_ROUNDS):
             before = losses[-1]
             with np.errstate(all="ignore"):
-                minimize(
-                    self.loss, steps[-1], method=method, jac=jac, callback=record, options=options
-                )
+                for step, loss in self.one_round(steps[-1]):
+                    if loss <= losses[-1]:
+                        steps.append(step)
+                        losses.append(loss)
             if before - losses[-1] <= 1e-14 * abs(before):
                 break
         return Run([self.point(step) for step in steps], self.sign * np.array(losses))
+
+    def one_round(self, x: np.ndarray) -> list[tuple[np.ndarray, float]]:
+        """The iterates of one call of scipy.optimize, each with its loss."""
+        method, options, units = "BFGS", {"gtol": 0.0, "xrtol": 1e-12}, np.ones_like(x)
+        if self.size > _MOST_FOR_BFGS:
+            # Its short memory cannot learn that the arrays differ in scale, so it is told, often.
+            method, units = "L-BFGS-B", self.units(x)
+            options = {"gtol": 0.0, "ftol": 1e-16, "maxiter": 30, "maxfun": 10**6}
+        iterates = []
+
+        def record(intermediate_result: Any) -> None:
+            iterates.append((units * intermediate_result.x, intermediate_result.fun))
+
+        minimize(
+            lambda u: self.loss(units * u),
+            x / units,
+            method=method,
+            jac=(lambda u: units * self.slope(units * u)) if self.gradient else "3-point",
+            callback=record,
+            options=options,
+        )
+        return iterates
+
+    def units(self, x: np.ndarray) -> np.ndarray:
+        """For each array, the unit in which the loss has curvature 1 along a random direction."""
+        units, rng = np.ones_like(x), np.random.default_rng(0)
+        for name, raw in self.split(x).items():
+            step = np.zeros_like(x)
+            self.split(step)[name][...] = rng.standard_normal(raw.shape)
+            length = 1e-3 * (np.linalg.norm(raw) or 1)
+            step *= length / np.linalg.norm(step)
+            bend = abs(self.loss(x + step) + self.loss(x - step) - 2 * self.loss(x))
+            if 0 < bend < np.inf:
+                self.split(units)[name][...] = length / np.sqrt(bend)
+        return units

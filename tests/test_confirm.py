@@ -111,6 +111,7 @@ def test_homogeneity_over_382_unknowns():
     }
     result = confirm(*problem, {"F": K2, "A": L2 * LAMBDA[:2] / np.sqrt(n)}, **options)
     assert result.value == pytest.approx(18.797, abs=0.0005)
+    assert result.solution_gap < 1e-6  # Room to spare, though A is far smaller than a random start.
     with pytest.raises(Disagreement, match="1115.91"):
         confirm(*problem, {"F": K2, "A": L2 * LAMBDA[:2]}, starts=1, **options)
 

@@ -51,6 +51,15 @@ def test_axes_are_fixed_and_not_drawn_again(monkeypatch):
     assert axes.get_ylim() == limits and len(axes.lines) == 1
 
 
+def test_a_title_that_update_sets_is_in_the_first_frame():
+    figure, axes = panels(width=3, height=2)
+    axes.legend(axes.plot([0, 1]), ["line"])
+    controls = {"p": slider("p", 1, 4, 2)}
+    explorer = Explorer(figure, lambda p: axes.set_title(f"p = {p}"), controls, "A title.")
+    first = explorer.png
+    assert explorer.set(p=3).set(p=2).png == first
+
+
 def test_three_dimensions():
     def draw(axes, p):
         axes.scatter([1, 2, p], [1, 2, 3], [0, 0.5, 1], s=200)

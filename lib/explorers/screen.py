@@ -79,8 +79,6 @@ class Screen:
         self.figure.set_layout_engine("none")
         for axes in self.figure.axes:
             axes.set_autoscale_on(False)
-            # A title hidden for the background would otherwise be moved off the figure.
-            axes._autotitlepos = False  # type: ignore[attr-defined]
         self._laid_out = True
 
     def _keep_background(self) -> None:
@@ -88,6 +86,9 @@ class Screen:
         hidden = [artist for artist in moving + self._moving_captions() if artist.get_visible()]
         for artist in hidden:
             artist.set_visible(False)
+        for axes in self.figure.axes:
+            # Matplotlib would move a hidden title out of what it takes to be the way.
+            axes._autotitlepos = False  # type: ignore[attr-defined]
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self.figure.bbox)
         self._legends = {
