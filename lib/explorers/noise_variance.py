@@ -1,0 +1,170 @@
+"""Pictures for lesson 03, the noise variance and the spread of the estimates."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from scipy.stats import chi2
+
+from lib.explorers import Explorer, Picture, panels, slider
+from lib.explorers.style import BLACK, BLUE, GREEN, GREY, ORANGE, RED
+
+MOST_ROWS = 64
+
+
+def repeated_experiments() -> Picture:
+    """Lines fitted to fresh noise on one true line, and the same fits as points."""
+    x, truth = np.linspace(0, 3, 10), np.array([1.0, 1.0])
+    X = np.column_stack([np.ones(x.size), x])
+    responses = X @ truth + 0.7 * np.random.default_rng(4).standard_normal((60, x.size))
+    estimates = np.linalg.lstsq(X, responses.T)[0]
+    figure, (lines, cloud) = panels(2)
+    lines.plot(x, X @ estimates[:, 1:], color=ORANGE, alpha=0.3, linewidth=1)
+    lines.plot(x, X @ truth, "--", color=BLACK, label="truth")
+    lines.plot(x, responses[0], "o", color=BLUE, label="our data")
+    lines.plot(x, X @ estimates[:, 0], color=BLUE)
+    lines.set(xlabel="x", ylabel="y", title="One experiment, run 60 times")
+    lines.legend(loc="upper left")
+    cloud.plot(*estimates[:, 1:], "o", color=ORANGE, alpha=0.7, label="other runs")
+    cloud.plot(*estimates[:, 0], "s", color=BLUE, markersize=10, label="our fit")
+    cloud.plot(*truth, "*", color=BLACK, markersize=16, label="truth")
+    cloud.set(xlabel="intercept θ₁", ylabel="slope θ₂", title="Each fitted line as a point")
+    cloud.legend(loc="upper right")
+    alt = (
+        "Left: sixty fitted lines scattered about one true line. Right: their intercepts and "
+        "slopes form a tilted cloud around the truth; a high intercept goes with a low slope."
+    )
+    return Picture(figure, alt)
+
+
+def two_costs(n: int, squares: float) -> Picture:
+    """The two terms of −log p against σ, for n residuals with this sum of squares."""
+
+    def costs(sigma: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return n * np.log(np.sqrt(2 * np.pi) * sigma), squares / (2 * sigma**2)
+
+    best = np.sqrt(squares / n)
+    sigmas = best * np.linspace(0.4, 3, 200)
+    width, misses = costs(sigmas)
+    figure, axes = panels(width=8.4, height=3.4)
+    axes.plot(sigmas, width + misses, color=GREEN, label="−log p, their sum")
+    axes.plot(sigmas, width, "--", color=BLUE, label="cost of a wide bell")
+    axes.plot(sigmas, misses, ":", color=ORANGE, label="cost of the misses")
+    axes.plot(best, sum(costs(best)), "*", color=GREEN, markersize=18)
+    axes.set(xlabel="σ", ylabel="cost")
+    figure.legend(loc="outside right center")
+    alt = f"One cost rises with σ and the other falls. Their sum is least at σ = {best:.2f}."
+    return Picture(figure, alt)
+
+
+def bands(
+    flipper: np.ndarray, mass: np.ndarray, fitted: np.ndarray, line: np.ndarray, bird: np.ndarray
+) -> Picture:
+    """`line` and `bird` are the half-widths of the two bands at each penguin."""
+    order = np.argsort(flipper)
+    figure, axes = panels(width=7.5)
+    for half, colour, alpha, label in (
+        (bird, ORANGE, 0.25, "prediction band: a new penguin"),
+        (line, GREEN, 0.9, "confidence band: the true line"),
+    ):
+        low, high = (fitted - half)[order], (fitted + half)[order]
+        axes.fill_between(flipper[order], low, high, color=colour, alpha=alpha, lw=0, label=label)
+    axes.plot(flipper, mass, "o", color=BLUE, alpha=0.5, markersize=4)
+    axes.set(xlabel="flipper length (mm)", ylabel="body mass (g)", ylim=(1800, 7200))
+    axes.legend(loc="upper left")
+    alt = (
+        "Body mass against flipper length. A narrow band follows the fitted line; a far wider "
+        "one holds nearly all of the penguins."
+    )
+    return Picture(figure, alt)
+
+
+def residuals_by_sex(fitted: np.ndarray, residuals: np.ndarray, sex: np.ndarray) -> Picture:
+    figure, (plain, marked) = panels(2, height=3.6, sharey=True)
+    plain.plot(fitted, residuals, "o", color=GREY, alpha=0.6, markersize=4)
+    plain.set(ylabel="residual (g)", title="Residual plot", ylim=(-1200, 1900))
+    for label, style, colour in (("female", "o", BLUE), ("male", "^", ORANGE)):
+        chosen = sex == label
+        marked.plot(fitted[chosen], residuals[chosen], style, color=colour, ms=4, label=label)
+    marked.set(title="The same, marked by sex")
+    marked.legend(loc="upper right", ncols=2)
+    for axes in (plain, marked):
+        axes.axhline(0, color=BLACK, linewidth=1)
+        axes.set(xlabel="fitted mass (g)")
+    alt = (
+        "Residuals against fitted mass form a level band of roughly even width. Marked by sex, "
+        "most males lie above zero and most females below."
+    )
+    return Picture(figure, alt)
+
+
+def warning_signs(
+    X: np.ndarray, responses: Mapping[str, np.ndarray], fit: Callable[..., np.ndarray]
+) -> Picture:
+    """A residual plot for each named response; `fit(X, y)` gives the coefficients."""
+    figure, row = panels(len(responses), height=3.4)
+    for axes, (title, y) in zip(row, responses.items(), strict=True):
+        fitted = X @ fit(X, y)
+        axes.plot(fitted / 1000, (y - fitted) / 1000, "o", color=BLUE, alpha=0.6, markersize=4)
+        axes.axhline(0, color=BLACK, linewidth=1)
+        axes.set(title=title, xlabel="fitted mass (kg)")
+    row[0].set(ylabel="residual (kg)")
+    alt = "Three residual plots: one point far above the rest, a funnel, and a bow tie."
+    return Picture(figure, alt)
+
+
+def cloud_and_bias() -> Explorer:
+    """Polynomials with p terms fitted to n noisy points on the line 1 + x, 4,000 times over."""
+    # The noise is drawn once, so σ scales the same experiments.
+    noise = np.random.default_rng(0).standard_normal((MOST_ROWS, 4000))
+    grid, angles = np.linspace(-1, 2, 30), np.linspace(0, 2 * np.pi, 80)
+    reach = chi2.ppf(0.95, 2)
+    circle = np.sqrt(reach) * np.array([np.cos(angles), np.sin(angles)])
+    edges = np.linspace(0, 2.5, 26)
+
+    figure, (fits, cloud, bias) = panels(3, height=4.2, width_ratios=[3, 4, 4])
+    (curves,) = fits.plot([], [], color=ORANGE, linewidth=1, label="fits")
+    fits.plot(grid, 1 + grid, "--", color=BLACK, label="truth")
+    fits.set(xlim=(-1, 2), ylim=(-2, 6), xlabel="x", ylabel="y", title="Ten of the fits")
+    (dots,) = cloud.plot([], [], ".", color=ORANGE, markersize=4, label="300 estimates")
+    (ellipse,) = cloud.plot([], [], color=GREEN, label="predicted 95%")
+    cloud.set(xlim=(-1.2, 3.2), ylim=(-3, 5), xlabel="θ₁", ylabel="θ₂", yticks=[-3, -1, 1, 3, 5])
+    cloud.set(xticks=[-1, 1, 3], title="Estimates")
+    bars = bias.stairs(np.zeros(edges.size - 1), edges, fill=True, color=BLUE, alpha=0.35)
+    bias.axvline(1, color=BLACK, linestyle="--", linewidth=1.5)
+    predicted = bias.axvline(1, color=GREEN, label="(n − p)/n")
+    (mean,) = bias.plot([], [], "v", color=RED, markersize=11, label="simulated mean")
+    bias.set(xlim=(0, 2.5), ylim=(0, 3.6), yticks=[], xlabel="estimated σ² / true σ²")
+    bias.set(title="Estimates of the noise")
+    for axes in (fits, cloud, bias):
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False)
+
+    def update(p: int, sigma: float, n: int) -> None:
+        X = np.vander(np.linspace(-1, 2, n), p, increasing=True)
+        inverse = np.linalg.inv(X.T @ X)
+        truth = np.r_[1.0, 1.0, np.zeros(p - 2)][:, None]
+        y = X @ truth + sigma * noise[:n]
+        estimates = inverse @ X.T @ y
+        some = np.vander(grid, p, increasing=True) @ estimates[:, :10]
+        broken = np.vstack([some, np.full(10, np.nan)]).T.ravel()
+        curves.set_data(np.tile(np.r_[grid, np.nan], 10), broken)
+        dots.set_data(*estimates[:2, :300])
+        root = np.linalg.cholesky(sigma**2 * inverse[:2, :2])
+        ellipse.set_data(*(truth[:2] + root @ circle))
+        distances = np.sum((np.linalg.inv(root) @ (estimates - truth)[:2]) ** 2, axis=0)
+        cloud.set_title(f"{np.mean(distances <= reach):.1%} fall inside", y=1)
+        ratios = np.mean((y - X @ estimates) ** 2, axis=0) / sigma**2
+        bars.set_data(np.histogram(ratios, edges)[0] / (ratios.size * edges[1]))
+        predicted.set_xdata([(n - p) / n] * 2)
+        mean.set_data([ratios.mean()], [0.15])
+
+    controls = {
+        "p": slider("terms p", 2, 6, 2),
+        "sigma": slider("noise σ", 0.1, 1.0, 0.8, step=0.05),
+        "n": slider("points n", 8, MOST_ROWS, 8, step=4),
+    }
+    alt = (
+        "Three panels: fitted curves about a true line; a cloud of estimates, 95% of them inside "
+        "the predicted ellipse; and a histogram of estimated over true variance, whose mean lies "
+        "below 1, at (n − p)/n."
+    )
+    return Explorer(figure, update, controls, alt)
