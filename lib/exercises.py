@@ -76,8 +76,8 @@ def step(
         return Feedback("wrong", "True, but that is the question itself.")
     for item in ["derivative", "mean", *without]:
         if tree.has(*(_OPERATIONS[item] if isinstance(item, str) else [nodes.plain(item)])):
-            name = f"a {item}" if isinstance(item, str) else text(nodes.plain(item))
-            return Feedback("wrong", f"True, but not finished: it still holds {name}.")
+            name = item if isinstance(item, str) else text(nodes.plain(item))
+            return Feedback("wrong", f"True, but not finished: it should hold no {name}.")
     return Feedback("right", verdict=verdict)
 
 
@@ -91,6 +91,7 @@ _OPERATIONS = {
     "determinant": [sp.Determinant],
     "matrix power or inverse": [sp.MatPow],
     "logarithm": [sp.log],
+    "exponential": [sp.exp],
 }
 
 

@@ -18,7 +18,7 @@ slope = s.grad(s.SS(y - X * theta), theta)
         (X.T * (X * theta - y), "wrong", "X = ["),
         (2 * X * (X * theta - y), "wrong", "X (n×p)"),
         (slope, "wrong", "question itself"),
-        (1 * slope, "wrong", "still holds a derivative"),
+        (1 * slope, "wrong", "should hold no derivative"),
         ("2 X'y", "wrong", "without quotes"),
         (np.ones(3), "wrong", ""),
         (s.equation(y, y), "wrong", "an expression"),

@@ -119,7 +119,7 @@ def _course_node(node: nodes.Node) -> Piece:
             return _derivative(node)
         case nodes.Optimum():
             operator = rf"\operatorname*{{arg\,{rest[1].name}}}_{{{latex(rest[0])}}}"
-            return f"{operator} {_operand(body)}", OPEN_ENDED
+            return rf"{operator}\, {_operand(body)}", OPEN_ENDED
     return _piece(body)
 
 
@@ -234,8 +234,8 @@ def _subscripted(parent: sp.Expr, subscripts: list[sp.Expr], vector: bool = Fals
 
 def _entry(node: MatrixElement) -> str:
     parent, i, j = node.args
-    # By the course's convention the diagonal of Λ is λ_j.
-    single = parent.shape[1] == 1 or (i == j and getattr(parent, "name", "") == "Lambda")
+    # By the course's convention Λ and D are diagonal, with entries λ_j and d_j.
+    single = parent.shape[1] == 1 or (i == j and getattr(parent, "name", "") in ("Lambda", "D"))
     return _subscripted(parent, [i + 1] if single else [i + 1, j + 1])
 
 

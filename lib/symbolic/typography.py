@@ -97,5 +97,6 @@ def _gap(source: str, gap: re.Match[str]) -> str:
 
 def width(source: str) -> int:
     """Roughly how many characters wide the LaTeX is when typeset."""
+    source = re.sub(r"\\\\.*?(?=\\end\{bmatrix\})", "", source)  # a matrix is as wide as one row
     without_limits = re.sub(r"_\{[^{}]*\}(\^\{[^{}]*\})?", ".", source)
     return len(latex_to_text(without_limits))
