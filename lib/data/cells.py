@@ -61,9 +61,7 @@ def _decode(data: bytes, encoding: str | None) -> str:
             return data.decode(encoding)
         except (UnicodeError, LookupError) as error:
             raise ValueError(f"Cannot read the file ({error}): {ENCODING_ADVICE}.") from None
-    # The readings come best first, but valid UTF-8 is no accident, however odd its words look.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
     if match is None or "\0" in str(match):
         raise ValueError(f"This is not a CSV, TSV or xlsx file. If it is text, {ENCODING_ADVICE}.")
     if not match.encoding.startswith("utf"):
