@@ -127,6 +127,12 @@ def test_given_takes_only_assumptions():
         lib.check_equal(A, A, given=["A is nice"])
 
 
+@pytest.mark.parametrize("noise", [s.scalar("e"), s.vector("e", 1)])
+def test_means_and_derivatives_by_a_single_number(noise):
+    assert s.check_equal(s.expected((1 + noise) ** 2, noise, 3), 4).status == "proved"
+    assert s.check_equal(s.grad(noise**3, noise), 3 * noise**2).status == "proved"
+
+
 def test_means_beyond_second_degree_are_undecided():
     assert s.check_equal(s.expected(s.SS(y) ** 2, y, 1), n).status == "undecided"
 

@@ -33,7 +33,7 @@ def lines_and_bowl(x: np.ndarray, y: np.ndarray) -> Picture:
     bowl.set(xlabel="intercept θ₁", ylabel="slope θ₂", title="The loss of every line")
     alt = (
         "Left: four points, a flat guess and the best line, with their vertical misses. Right: "
-        "elliptical contours of the loss, with the guess on the wall and the best line at the bottom."
+        "contours of the loss, with the guess on the wall and the best line at the bottom."
     )
     return Picture(figure, alt)
 

@@ -78,6 +78,13 @@ def _subtrees(node: sp.Basic) -> Iterator[sp.Basic]:
         yield from _subtrees(arg)
 
 
+def _moments(noise: sp.Expr, variance: sp.Expr) -> str:
+    e, v, E = latex(noise), latex(variance), r"\operatorname{E}"
+    if nodes.size_of(noise) == nodes.SCALAR:
+        return rf"{E}[{e}] = 0,\ {E}[{e}^{{2}}] = {v}"
+    return rf"{E}[{e}] = \mathbf{{0}},\ {E}[{e}{e}'] = {v if v != '1' else ''}\mathbf{{I}}"
+
+
 def premises(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
     """Everything the lines rest on: assumptions, inverses, noise, and names not spelt out."""
     items = [entry.latex() if isinstance(entry, Assumption) else latex(entry) for entry in given]
@@ -91,10 +98,7 @@ def premises(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
         elif isinstance(node, sp.MatPow) and node.exp.is_negative and node.free_symbols:
             items.append(latex(node.base) + prose(" invertible"))
         elif isinstance(node, nodes.Expected):
-            noise, variance = map(latex, node.args[1:])
-            mean = rf"\operatorname{{E}}[{noise}] = \mathbf{{0}}"
-            scale = "" if variance == "1" else variance
-            items.append(rf"{mean},\ \operatorname{{E}}[{noise}{noise}'] = {scale}\mathbf{{I}}")
+            items.append(_moments(*node.args[1:]))
     return list(dict.fromkeys(items))
 
 

@@ -97,10 +97,15 @@ def _sum(left: sp.Expr, right: sp.Expr) -> Any:
     return written(add(left, right))
 
 
+def _unwrapped(operand: Any) -> sp.Expr:
+    """The tree, with a 1×1 matrix as a matrix again."""
+    node = plain(operand)
+    return node.parent if nodes.is_single_entry(node) else node
+
+
 def _of_matrix(operation: Callable[[sp.Expr], sp.Expr], operand: Any) -> Any:
     """Transpose, trace or determinant, which all leave a mere number as it is."""
-    node = plain(operand)
-    node = node.parent if nodes.is_single_entry(node) else node
+    node = _unwrapped(operand)
     return written(operation(node) if node.is_Matrix else node)
 
 
@@ -208,25 +213,25 @@ def product(factor: Any, over: Any, first: Any, last: Any) -> Any:
 
 def expected(expression: Any, noise: Any, variance: Any) -> Any:
     """The mean over a noise vector of mean 0 and covariance variance·I, to second degree."""
-    return written(nodes.Expected(plain(expression), plain(noise), plain(variance)))
+    return written(nodes.Expected(plain(expression), _unwrapped(noise), plain(variance)))
 
 
 def grad(function: Any, variable: Any) -> Any:
     """∂function/∂variable of a scalar, with the shape of the variable; not yet worked out."""
-    return written(nodes.Gradient(plain(function), plain(variable), plain(variable)))
+    return written(nodes.Gradient(plain(function), _unwrapped(variable), _unwrapped(variable)))
 
 
 def derivative(function: Any, variable: Any) -> Any:
     """d function/d variable by a scalar or vector: a row for a scalar, a matrix for a vector."""
-    return written(nodes.Jacobian(plain(function), plain(variable), plain(variable)))
+    return written(nodes.Jacobian(plain(function), _unwrapped(variable), _unwrapped(variable)))
 
 
 def argmin(function: Any, variable: Any) -> Any:
-    return written(nodes.Optimum(plain(function), plain(variable), Str("min")))
+    return written(nodes.Optimum(plain(function), _unwrapped(variable), Str("min")))
 
 
 def argmax(function: Any, variable: Any) -> Any:
-    return written(nodes.Optimum(plain(function), plain(variable), Str("max")))
+    return written(nodes.Optimum(plain(function), _unwrapped(variable), Str("max")))
 
 
 def named(name: str, meaning: Any, *arguments: Any) -> Any:
@@ -240,7 +245,7 @@ def brackets(expression: Any) -> Any:
 
 
 def substitute(expression: Any, symbol: Any, value: Any) -> Any:
-    return written(nodes.replace(plain(expression), {plain(symbol): plain(value)}))
+    return written(nodes.replace(plain(expression), {_unwrapped(symbol): plain(value)}))
 
 
 def equation(left: Any, right: Any) -> sp.Eq:

@@ -6,6 +6,8 @@ from lib.symbolic import nodes
 from lib.symbolic.nodes import SCALAR, size_of
 from lib.symbolic.printing import text
 
+_SYMBOL = sp.Symbol | sp.MatrixSymbol
+
 
 class ShapeError(ValueError):
     """The shapes of two matrices do not fit."""
@@ -41,7 +43,7 @@ def check_shapes(node: sp.Basic) -> None:
             raise ShapeError(f"{text(node)} needs a number, not {describe(first)}.")
         case nodes.Jacobian() if (columns, size_of(others[0])[1]) != SCALAR:
             raise ShapeError(f"{text(node)} needs columns or numbers; use grad for a matrix.")
-        case nodes.Differentiated() if not isinstance(others[0], sp.Symbol | sp.MatrixSymbol):
-            raise ValueError(f"Can differentiate only by a symbol, not by {text(others[0])}.")
+        case nodes.Differentiated() | nodes.Expected() if not isinstance(others[0], _SYMBOL):
+            raise ValueError(f"In {text(node)} only a symbol can vary, not {text(others[0])}.")
         case nodes.Expected() if size_of(others[0])[1] != 1:
             raise ShapeError(f"The noise must be a column, not {describe(others[0])}.")
