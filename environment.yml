@@ -7,7 +7,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4,<4
+  - chardet>=7.4,<8
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.2,<5
   - matplotlib-base>=3.10,<4

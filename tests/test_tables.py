@@ -80,16 +80,8 @@ def test_excel_encodings_are_read_and_the_guess_is_stated(encoding, name):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("names", ["côté;élève;Élan", "種;体重;$a_<b"])
-def test_unicode_needs_no_argument(encoding, names):
-    rows = "1,5;2,25;3,75\n" * 5
-    assert list(lib.read_table(f"{names}\n{rows}".encode(encoding))) == names.split(";")
-
-
-def test_a_wrong_guess_on_a_few_bytes_keeps_the_numbers_and_names_the_argument():
-    data = "côté;élève;Élan\n1;2;3\n".encode()
-    with pytest.warns(UserWarning, match="pass encoding=.*'utf-8'"):
-        assert lib.read_table(data).to_numpy().tolist() == [[1, 2, 3]]
-    assert list(lib.read_table(data, encoding="utf-8")) == ["côté", "élève", "Élan"]
+def test_unicode_is_never_second_guessed(encoding, names):
+    assert list(lib.read_table(f"{names}\n1;2;3\n".encode(encoding))) == names.split(";")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
+import chardet
 import pandas as pd
 
 from lib.models.inputs import listed
@@ -17,7 +17,7 @@ from lib.models.inputs import listed
 MAX_MEGABYTES = 50
 MAX_CELLS = 5_000_000
 MAX_COLUMNS = 10_000
-ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 ENCODING_ADVICE = (
     "pass encoding='cp1252' (Western Excel), 'cp932' (Japanese Excel), 'utf-8' or 'utf-16'"
 )
@@ -56,22 +56,26 @@ def text_cells(data: bytes, encoding: str | None, sep: str | None) -> tuple[pd.D
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    if encoding is not None:
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError) as error:
-            raise ValueError(f"Cannot read the file ({error}): {ENCODING_ADVICE}.") from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None or "\0" in str(match):
+    chosen = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+        )["encoding"]
+    )
+    if chosen is None:
         raise ValueError(f"This is not a CSV, TSV or xlsx file. If it is text, {ENCODING_ADVICE}.")
-    if not match.encoding.startswith("utf"):
+    try:
+        text = data.decode(chosen)
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"Cannot read the file ({error}): {ENCODING_ADVICE}.") from None
+    if encoding is None and not chosen.startswith("utf") and not data.isascii():
         # A few accented letters can also be valid Japanese, so the guess is never kept quiet.
         warnings.warn(
-            f"The file does not state its encoding and was read as {match.encoding}. "
+            f"The file does not state its encoding and was read as {chosen}. "
             f"If names look garbled, {ENCODING_ADVICE}.",
             stacklevel=4,
         )
-    return str(match)
+    return text
 
 
 def _regularity(lines: list[str], sep: str) -> int:
