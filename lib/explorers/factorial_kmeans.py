@@ -1,0 +1,111 @@
+"""Pictures for lesson 13, Factorial K-means."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from lib.explorers import Explorer, Picture, as_typed, clusters, panels, slider
+from lib.explorers.reduced_kmeans import draw_misses, every_partition, iterations
+from lib.explorers.style import BLACK, BLUE, GREY, RED
+from lib.models.clustering import SubspaceClustering, factorial_kmeans, reduced_kmeans
+
+__all__ = [
+    "every_partition",
+    "iterations",
+    "local_minima",
+    "scores_by_group",
+    "shadows",
+    "two_streaks",
+]
+
+METHODS = {"Reduced K-means": reduced_kmeans, "Factorial K-means": factorial_kmeans}
+STARTS = 100
+
+
+def two_streaks() -> Picture:
+    """Both methods, with k = 2 and p = 1, on two long thin clusters that lie side by side."""
+    noise = np.random.default_rng(3).standard_normal((160, 2)) * [2.2, 0.17]
+    X = (noise + np.resize([[0, -0.9], [0, 0.9]], noise.shape)) @ [[0.96, 0.28], [-0.28, 0.96]]
+    X -= X.mean(axis=0)
+    figure, both = panels(2, height=3.2)
+    for axes, (name, method) in zip(both, METHODS.items(), strict=True):
+        fit = method(X, 2, 1, progress=False)
+        axes.axline((0, 0), fit.weights[:, 0], color=GREY, linewidth=1.5)
+        clusters.draw_clusters(axes, X, fit.labels, size=6)
+        clusters.draw_centroids(axes, fit.centroids @ fit.weights.T)
+        axes.set(xlim=(-6.5, 6.5), ylim=(-3.6, 3.6), aspect="equal", xticks=[], yticks=[])
+        axes.set(title=name, xlabel="x₁", ylabel="x₂")
+    alt = (
+        "Two long parallel streaks of points. Reduced K-means lays its line along them and cuts "
+        "both in half. Factorial K-means lays its line across them and finds the two streaks."
+    )
+    return Picture(figure, alt)
+
+
+def shadows(X: np.ndarray, labels: np.ndarray) -> Picture:
+    """Two clusters of a few centred points (n×2), projected onto three lines."""
+    figure, three = panels(3, height=2.8)
+    for axes, degrees in zip(three, (0, 60, 90), strict=True):
+        direction = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        scores = X @ direction
+        centroids = np.bincount(labels, scores) / np.bincount(labels)
+        axes.axline((0, 0), direction, color=GREY, linewidth=1.5)
+        draw_misses(axes, X, np.outer(scores, direction))
+        clusters.draw_clusters(axes, X, labels, size=11)
+        axes.plot(*np.outer(direction, scores), "o", color=BLACK, mfc="white", markersize=7)
+        clusters.draw_centroids(axes, np.outer(centroids, direction))
+        clusters.frame(axes, 3.6)
+        axes.set_ylim(-2.7, 2.7)
+        axes.set_title(f"{degrees}°: loss {np.sum((scores - centroids[labels]) ** 2):.0f}")
+    alt = (
+        "Six points in an upper and a lower cluster, with their shadows on a horizontal, a tilted "
+        "and a vertical line. On the vertical line, the shadows of each cluster coincide."
+    )
+    return Picture(figure, alt)
+
+
+def scores_by_group(fits: dict[str, SubspaceClustering], groups: pd.Series) -> Picture:
+    """For each fit with p = 1: its scores on one scale, a band for each group, and its weights."""
+    codes, names = pd.factorize(groups)
+    heights = codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(codes))
+    figure, rows = panels(2, len(fits), height=4.6, width_ratios=[3, 1], sharex="col")
+    for (scores, weights), (name, fit) in zip(rows, fits.items(), strict=True):
+        clusters.draw_clusters(scores, np.column_stack([fit.scores, heights]), fit.labels)
+        scores.set_yticks(range(len(names)), [as_typed(group) for group in names])
+        scores.set_title(as_typed(name))
+        weights.barh([as_typed(column) for column in fit.names], fit.weights[:, 0], color=GREY)
+        weights.axvline(0, color=BLACK, linewidth=1)
+        weights.set(xlim=(-1, 1))
+        weights.invert_yaxis()
+    scores.set_xlabel("score, coloured by the cluster found")
+    weights.set_xlabel("weight")
+    alt = "Each method's scores, in one band for each known group, beside the method's weights."
+    return Picture(figure, alt)
+
+
+def local_minima(Z: np.ndarray) -> Explorer:
+    """Where plain alternation leaves each start, for both methods. Z has three columns or more."""
+    # Every fit is made here, so that the sliders only draw.
+    losses = {
+        (name, k, p): method(Z, k, p, starts=STARTS, refine=False, progress=False).start_losses
+        for (name, method), k, p in product(METHODS.items(), range(4, 8), range(1, 4))
+    }
+    figure, both = panels(2, height=3.6, sharey=True)
+    for axes, name in zip(both, METHODS, strict=True):
+        axes.set(xlim=(-2, STARTS + 3), ylim=(-5, 130), title=name, xlabel="starts, best first")
+    both[0].set_ylabel("loss above the best start (%)")
+
+    def update(k: int, p: int) -> None:
+        for axes, name, colour in zip(both, METHODS, (BLUE, RED), strict=True):
+            ends = np.sort(losses[name, k, p])
+            excess = 100 * (ends / ends[0] - 1)
+            axes.plot(np.arange(STARTS) + 1, excess, "o", color=colour, markersize=4)
+            axes.text(1, 128, f"{1 + np.sum(np.diff(excess) > 1e-8)} different minima", va="top")
+
+    controls = {"k": slider("clusters k", 4, 7, 4), "p": slider("dimensions p", 1, 3, 2)}
+    alt = (
+        "The final losses of 100 starts, in order. Those of Reduced K-means lie close to the best; "
+        "those of Factorial K-means climb far above it."
+    )
+    return Explorer(figure, update, controls, alt)
