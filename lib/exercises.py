@@ -58,7 +58,7 @@ def step(
         return UNANSWERED
     try:
         tree = nodes.plain(answer)
-    except (sp.SympifyError, TypeError):
+    except (ValueError, TypeError):
         return Feedback("wrong", "Write the answer with the lesson's symbols, without quotes.")
     if isinstance(tree, sp.Eq) != isinstance(target, sp.Eq):
         wanted = "equation(left, right)" if isinstance(target, sp.Eq) else "an expression"

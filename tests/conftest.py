@@ -1,6 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# The workers already fill the cores, and their kernels inherit this.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

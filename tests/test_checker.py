@@ -40,6 +40,7 @@ I = sp.Identity
         (sp.Sum(a[i] ** 2, (i, 1, n)), sp.Sum(a[i], (i, 1, n)) ** 2, [], "refuted"),
         (sp.Sum(i, (i, 1, n)), n * (n + 1) / 2, [], "tested"),
         (sp.Determinant(I(m) + W * W.T), sp.Determinant(I(p) + W.T * W), [], "tested"),
+        (0, A - A.adjoint(), [lib.symmetric(A)], "proved"),
         (sp.sqrt(x**2), x, [], "refuted"),
         (0.5 * A, A / 2, [], "proved"),
         (A + A / 10**40, A, [], "refuted"),
@@ -89,6 +90,12 @@ def test_gradients_that_sympy_gets_wrong(function, variable, expected):
     assert result.shape == variable.shape
     assert lib.check_equal(result, expected).status == "proved"
     assert lib.check_equal(result.doit(), expected).status == "proved"
+
+
+def test_a_gradient_of_written_out_entries_can_be_evaluated():
+    v, M = sp.MatrixSymbol("v", 2, 1), sp.ImmutableMatrix([[1, 2], [3, 4]])
+    slope = lib.gradient((v.T * M * v)[0, 0], v)
+    assert slope.subs(v, sp.ImmutableMatrix([1, 1])).doit() == sp.Matrix([7, 13])
 
 
 def test_gradient_by_a_scalar_inside_an_inverse():

@@ -82,7 +82,7 @@ def principal_axes(
             f"p = {p} is not unique: this is one of many that fit equally well.",
             stacklevel=3,
         )
-    return eigenvalues, _fix_signs(axes[:p].T), rank
+    return eigenvalues, fix_signs(axes[:p].T), rank
 
 
 def _compress(X: np.ndarray) -> np.ndarray:
@@ -101,6 +101,7 @@ def _compress(X: np.ndarray) -> np.ndarray:
     return R
 
 
-def _fix_signs(L: np.ndarray) -> np.ndarray:
+def fix_signs(L: np.ndarray) -> np.ndarray:
+    """Make each column's largest entry positive; of several equal up to rounding, the first."""
     largest = np.argmax(np.abs(L) >= (1 - TIE) * np.abs(L).max(axis=0), axis=0)
     return L * np.sign(L[largest, np.arange(L.shape[1])])

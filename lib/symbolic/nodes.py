@@ -149,11 +149,16 @@ def rebuild(node: sp.Basic, args: Sequence[sp.Basic]) -> sp.Basic:
 
 def plain(expression: Any) -> sp.Expr:
     """The tree that is printed and checked: no wrappers, exact numbers, one kind of sum."""
-    node = sp.sympify(expression, strict=True)
+    try:
+        node = sp.sympify(expression, strict=True)
+    except sp.SympifyError:
+        raise ValueError(f"Expected a SymPy expression, not {expression!r}.") from None
     if isinstance(node, Held):
         return node.args[0]
     if isinstance(node, sp.MatrixBase):
         return node.applyfunc(lambda entry: plain(entry).doit())
+    if isinstance(node, sp.Adjoint):  # matrices are real
+        return sp.Transpose(plain(node.arg))
     if isinstance(node, sp.Float):
         return sp.Rational(str(node))
     if isinstance(node, sp.Sum | sp.Product):

@@ -249,10 +249,13 @@ def substitute(expression: Any, symbol: Any, value: Any) -> Any:
 
 
 def equation(left: Any, right: Any) -> sp.Eq:
-    """left = right. A 0 on the right takes the shape of the left."""
-    if right == 0 and written(left).is_Matrix:
+    """left = right. A 0 takes the shape of the other side."""
+    left, right = written(left), written(right)
+    if plain(left) == 0 and right.is_Matrix:
+        left = zeros(*right.shape)
+    if plain(right) == 0 and left.is_Matrix:
         right = zeros(*left.shape)
-    return Equation(plain(written(left)), plain(written(right)), evaluate=False)
+    return Equation(plain(left), plain(right), evaluate=False)
 
 
 class Equation(sp.Eq):

@@ -33,6 +33,9 @@ class Letter:
         return self if unchanged else replace(self, transposed=not self.transposed)
 
     def expression(self) -> sp.Expr:
+        if self.kind == "unit" and not self.source.free_symbols and self.source.rows.is_Integer:
+            column = sp.ImmutableMatrix(sp.eye(self.source.rows)[:, position_of(self)])
+            return column.T if self.transposed else column
         raised = self.source if self.power == 1 else sp.MatPow(self.source, self.power)
         raised = sp.Inverse(self.source) if self.power == -1 else raised
         return sp.Transpose(raised) if self.transposed else raised

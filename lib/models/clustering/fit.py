@@ -12,6 +12,7 @@ from tqdm import tqdm
 from lib.models.clustering.criterion import Criterion
 from lib.models.clustering.search import Search
 from lib.models.inputs import Encoding, encode, numerical_rank, whole_number
+from lib.models.pca import fix_signs
 
 QUIET_SECONDS = 2.0  # a fit shorter than this shows no progress bar
 
@@ -150,7 +151,7 @@ def _fit(
 
     labels = pd.factorize(best.labels[0])[0]
     completed = np.linalg.qr(best.weights[0], mode="complete").Q[:, :p]
-    weights = _fix_signs(axes @ completed)
+    weights = fix_signs(axes @ completed)
     scores = X @ weights
     centroids = np.array([scores[labels == cluster].mean(axis=0) for cluster in range(k)])
     projection = float(np.square(X - scores @ weights.T).sum())
@@ -206,13 +207,7 @@ def _principal_axes(X: np.ndarray, p: int, offset: float) -> tuple[np.ndarray, i
     R = np.linalg.qr(X, mode="r")
     _, singular_values, axes = np.linalg.svd(np.pad(R, ((0, p), (0, 0))), full_matrices=False)
     rank = numerical_rank(singular_values, X.shape, offset)
-    return _fix_signs(axes[: rank + p].T), rank
-
-
-def _fix_signs(A: np.ndarray) -> np.ndarray:
-    """Make each column's largest entry positive; of several equal up to rounding, the first."""
-    largest = (np.abs(A) >= (1 - 1e-8) * np.abs(A).max(axis=0)).argmax(axis=0)
-    return A * np.sign(A[largest, np.arange(A.shape[1])])
+    return fix_signs(axes[: rank + p].T), rank
 
 
 def _warn_of_degeneracy(k: int, p: int, m: int, rank: int, alpha: float) -> None:
