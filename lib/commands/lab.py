@@ -8,6 +8,8 @@ from lib.commands.copy import copy_missing
 from lib.lessons import FOLDER, INSTALLED
 
 _STUDENT_FOLDER = "derivations-lessons"
+# By default the server drops an upload above 10 MB without a word; tables may have 50.
+LARGE_UPLOADS = 'tornado_settings={"websocket_max_message_size": 64000000}'
 
 
 def main(lesson: Path, flags: list[str]) -> int:
@@ -23,5 +25,6 @@ def main(lesson: Path, flags: list[str]) -> int:
     os.chdir(root)
     page = "/lab/tree/" + quote(lesson.relative_to(root).as_posix())
     # Jupyter's own defaults stand: loopback only, with a token.
-    LabApp.launch_instance(["--allow-root", f"--LabApp.default_url={page}", *flags])
+    options = ["--allow-root", f"--LabApp.default_url={page}", f"--ServerApp.{LARGE_UPLOADS}"]
+    LabApp.launch_instance([*options, *flags])
     return 0

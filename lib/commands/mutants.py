@@ -6,7 +6,9 @@ import random
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from unittest import mock
 
@@ -84,10 +86,11 @@ def main(lessons: list[Path], sample: int | None) -> int:
     _row("lesson", *COLUMNS)
     _row("---", *["---:"] * len(COLUMNS))
     total: Counter[str] = Counter()
-    for lesson in lessons:
-        counts = tally(lesson, sample)
-        total += counts
-        _row(lesson.name[:2], *(counts[column] for column in COLUMNS))
+    with ProcessPoolExecutor() as pool:
+        each = pool.map if len(lessons) > 1 else map
+        for lesson, counts in zip(lessons, each(tally, lessons, repeat(sample)), strict=False):
+            total += counts
+            _row(lesson.name[:2], *(counts[column] for column in COLUMNS))
     _row("all", *(total[column] for column in COLUMNS))
     changed = total["mutants"] - total["harmless"]
     print(

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from lib.commands.lab import LARGE_UPLOADS
+
 _JUPYTER_DATA = Path(__file__).with_name("lecture")
 
 
@@ -14,5 +16,5 @@ def main(lesson: Path, flags: list[str]) -> int:
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
     options = ["--template=lecture", "--Voila.ip=127.0.0.1", "--Voila.auto_token=True"]
     print("→, Space or Page Down: next line.  ← or Page Up: back.  A: show every line.")
-    Voila.launch_instance([str(lesson), *options, *flags])
+    Voila.launch_instance([str(lesson), *options, f"--Voila.{LARGE_UPLOADS}", *flags])
     return 0

@@ -104,9 +104,9 @@ def negative_example(term: sp.Expr, given: tuple[Given, ...]) -> Verdict | None:
 
 
 def agreements(verdict: Verdict) -> list[bool]:
-    """Without the prover: whether the claim holds at each instance of its assumptions."""
+    """Without the prover: whether the claim holds at a few instances of its assumptions."""
     problem = Problem.of(verdict.claim, verdict.given, verdict.premise)
-    return [sides is None for _, sides in islice(_trials(problem), TESTS)]
+    return [sides is None for _, sides in islice(_trials(problem), ENOUGH)]
 
 
 def _an_equation(statement: Any) -> sp.Eq:

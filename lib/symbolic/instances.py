@@ -61,6 +61,12 @@ def instances(problem: Problem) -> Iterator[dict[sp.Basic, Any]]:
         with suppress(Undefined):
             for symbol in sorted(symbols, key=lambda s: (bool(s.is_Matrix), str(s))):
                 values[symbol] = _draw(symbol, problem, values, rng)
+                if (
+                    problem.equations
+                    and attempt % 4 == 3
+                    and _may_be_zeros_and_ones(symbol, problem)
+                ):
+                    values[symbol] = grid(sp.diag(*[1] * (len(values[symbol]) - 1), 0))
             solve_equations(problem.all_equations, adjustable, values, rng)
             if satisfies(problem, values, Evaluator()):
                 found += 1
@@ -92,6 +98,11 @@ def satisfies(problem: Problem, values: dict[sp.Basic, Any], evaluate: Evaluator
 def _properties(symbol: sp.Basic, problem: Problem) -> list[Assumption]:
     own = [assumption for assumption in problem.properties if assumption.subject == symbol]
     return sorted(own, key=lambda each: (_HARDEST_FIRST + _LINEAR_KINDS).index(each.kind))
+
+
+def _may_be_zeros_and_ones(symbol: sp.Basic, problem: Problem) -> bool:
+    """Such a diagonal meets equations like DD = D, which no random one does."""
+    return any(p.kind == "diagonal" and not p.detail for p in _properties(symbol, problem))
 
 
 def _draw(symbol: sp.Basic, problem: Problem, values: dict, rng: random.Random) -> Any:
