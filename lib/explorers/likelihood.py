@@ -21,7 +21,7 @@ def bells(x: np.ndarray, y: np.ndarray, slopes: tuple[float, float]) -> Picture:
             axes.plot([x_i, x_i + 1.3 * height], [y_i, y_i], color=BLUE, linewidth=4)
             axes.text(x_i - 0.09, y_i + 0.15, f"{height:.3f}", color=BLUE, ha="right")
         axes.plot(x, y, "o", color=BLUE, markersize=9)
-        axes.set(xlim=(0, 2.8), ylim=(-2, 6.5), xticks=[0, 1, 2], xlabel="x")
+        axes.set(xlim=(0, 2.8), ylim=(-2.5, 6.5), xticks=[0, 1, 2], xlabel="x")
         axes.set_title(f"slope θ = {slope:g}")
     both[0].set_ylabel("y")
     alt = (
@@ -33,7 +33,8 @@ def bells(x: np.ndarray, y: np.ndarray, slopes: tuple[float, float]) -> Picture:
 
 def three_views(slopes: np.ndarray, likelihood: np.ndarray) -> Picture:
     figure, all_axes = panels(3, height=3.2)
-    views = {"p": likelihood, "log p": np.log(likelihood), "−log p": -np.log(likelihood)}
+    logs = np.log(likelihood)
+    views = {"likelihood p": likelihood, "log p": logs, "−log p": -logs}
     best = likelihood.argmax()
     for axes, (title, values) in zip(all_axes, views.items(), strict=True):
         axes.plot(slopes, values, color=BLUE)
@@ -57,9 +58,10 @@ def sharpness() -> Explorer:
     fit.set(xlim=(-1, 1), ylim=(-3.5, 4.5), xlabel="x", ylabel="y", xticks=[-1, 0, 1])
     fit.set_title("The data and the most likely curve")
     fit.legend(loc="upper left", ncols=2, columnspacing=1)
-    peak.axvline(1, linestyle="--", color=GREY, label="true θ₂")
+    peak.axvline(1, ymax=0.85, linestyle="--", color=GREY, label="true θ₂")
     peak.plot([], [], "v", color=RED, label="least squares")
     peak.set(xlim=(-1, 3), ylim=(0, 1.4), xlabel="θ₂, the coefficient of x", yticks=[0, 0.5, 1])
+    peak.set_xticks([-1, 0, 1, 2, 3])
     peak.set_title("Likelihood, as a share of its peak")
     peak.legend(loc="upper left", ncols=2)
 
