@@ -30,6 +30,7 @@ def lines_and_bowl(x: np.ndarray, y: np.ndarray) -> Picture:
     lines.plot(x, y, "o", color=BLUE, markersize=10)
     lines.set(xlabel="x", ylabel="y", ylim=(0, 5), title="Each θ is a line")
     lines.legend(loc="upper left")
+    bowl.set(xticks=[0, 1, 2, 3], yticks=[0, 1, 2])
     bowl.set(xlabel="intercept θ₁", ylabel="slope θ₂", title="The loss of every line")
     alt = (
         "Left: four points, a flat guess and the best line, with their vertical misses. Right: "
