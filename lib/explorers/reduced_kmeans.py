@@ -13,6 +13,7 @@ from lib.models.clustering import SubspaceClustering, reduced_kmeans
 
 State = tuple[np.ndarray, np.ndarray, np.ndarray]  # U, A and F
 LAST_STEP = 31
+MOST_CLUSTERS = 6
 
 
 def free_and_on_a_line(X: np.ndarray) -> Picture:
@@ -39,6 +40,20 @@ def free_and_on_a_line(X: np.ndarray) -> Picture:
 def draw_misses(axes: Axes, points: np.ndarray, fitted: np.ndarray) -> None:
     """A dotted segment from each of n×2 points to its fit."""
     axes.plot(*np.stack([points, fitted]).transpose(2, 0, 1), ":", color=GREY, linewidth=2)
+
+
+def moving_clusters(
+    axes: Axes, k: int, size: float = 5
+) -> Callable[[np.ndarray, np.ndarray], None]:
+    """A function that shows n×2 points with labels below k. Moving markers beats making them."""
+    clusters.draw_clusters(axes, np.full((k, 2), np.nan), np.arange(k), size)
+    lines = axes.lines[-k:]
+
+    def show(points: np.ndarray, labels: np.ndarray) -> None:
+        for label, line in enumerate(lines):
+            line.set_data(*points[labels == label].T)
+
+    return show
 
 
 def every_partition(losses: np.ndarray, stops: np.ndarray) -> Picture:
@@ -87,6 +102,7 @@ def iterations(
     falling.set(xlim=(-1, LAST_STEP + 1), ylim=(0, 1.3), xlabel="step", title="Loss / first loss")
     (level,) = falling.plot([], [], "--", color=BLACK, linewidth=1.5, label="true clusters")
     falling.legend(loc="upper right", borderaxespad=0)
+    show_plane, show_view = (moving_clusters(axes, MOST_CLUSTERS) for axes in (plane, view))
 
     @lru_cache(maxsize=8)
     def run(k: int, p: int, sigma: float) -> tuple:
@@ -104,8 +120,8 @@ def iterations(
         now = min(step, len(states) - 1)
         U, A, F = states[now]
         labels, turn = colours[U.argmax(axis=1)], clusters.bearings(X @ A, X[:, :2]) / reach
-        clusters.draw_clusters(plane, X[:, :2], labels)
-        clusters.draw_clusters(view, clusters.spread_out(X @ A @ turn, 0.3), labels)
+        show_plane(X[:, :2], labels)
+        show_view(clusters.spread_out(X @ A @ turn, 0.3), labels)
         clusters.draw_centroids(view, F @ turn)
         level.set_data([-1, LAST_STEP + 1], [ideal, ideal])
         falling.plot(losses, color="#cccccc")
@@ -116,7 +132,7 @@ def iterations(
 
     controls = {
         "step": player("step", LAST_STEP, 4),
-        "k": slider("clusters k", 2, 6, 4),
+        "k": slider("clusters k", 2, MOST_CLUSTERS, 4),
         "p": slider("dimensions p", 1, 3, 2),
         "sigma": slider("noise σ outside the plane", 0.5, 4.0, sigma, step=0.25),
     }
