@@ -91,21 +91,24 @@ def local_minima(Z: np.ndarray) -> Explorer:
         (name, k, p): method(Z, k, p, starts=STARTS, refine=False, progress=False).start_losses
         for (name, method), k, p in product(METHODS.items(), range(4, 8), range(1, 4))
     }
+    variation = np.linalg.svd(Z - Z.mean(axis=0), compute_uv=False) ** 2
     figure, both = panels(2, height=3.6, sharey=True)
     for axes, name in zip(both, METHODS, strict=True):
         axes.set(xlim=(-2, STARTS + 3), ylim=(-5, 130), title=name, xlabel="starts, best first")
     both[0].set_ylabel("loss above the best start (%)")
 
     def update(k: int, p: int) -> None:
-        for axes, name, colour in zip(both, METHODS, (BLUE, RED), strict=True):
-            ends = np.sort(losses[name, k, p])
+        # No partition avoids PCA's loss under RKM. Left in, it would shrink RKM's percentages.
+        floors = variation[p:].sum(), 0
+        for axes, name, colour, floor in zip(both, METHODS, (BLUE, RED), floors, strict=True):
+            ends = np.sort(losses[name, k, p]) - floor
             excess = 100 * (ends / ends[0] - 1)
             axes.plot(np.arange(STARTS) + 1, excess, "o", color=colour, markersize=4)
             axes.text(1, 128, f"{1 + np.sum(np.diff(excess) > 1e-8)} different minima", va="top")
 
     controls = {"k": slider("clusters k", 4, 7, 4), "p": slider("dimensions p", 1, 3, 2)}
     alt = (
-        "The final losses of 100 starts, in order. Those of Reduced K-means lie close to the best; "
+        "The final losses of 100 starts, in order. Many of Reduced K-means lie close to the best; "
         "those of Factorial K-means climb far above it."
     )
     return Explorer(figure, update, controls, alt)
