@@ -1,6 +1,8 @@
 """Pictures for lesson 14, Reduced or Factorial K-means."""
 
 from functools import cache
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,22 +11,50 @@ from sklearn.metrics import adjusted_rand_score
 
 from lib.data.planted_clusters import four_clusters
 from lib.explorers import Explorer, Picture, clusters, panels, slider
+from lib.explorers.reduced_kmeans import moving_clusters
 from lib.explorers.style import BLACK, BLUE, GREEN, GREY, RED
 from lib.models.clustering import SubspaceClustering, subspace_kmeans
+from lib.models.clustering.criterion import Criterion
+from lib.models.clustering.descent import descend, to_nearest
 
 METHODS = {"FKM": 0.0, "RKM": 0.5, "PCA, then K-means": 1.0}
 STEP = 0.35
 INSIDE, OUTSIDE = (np.round(0.3 + STEP * np.arange(count), 2).tolist() for count in (5, 12))
+DIMENSIONS = (1, 2, 3)
+
+
+class Recovery(NamedTuple):
+    """A fit to `four_clusters`, ready to draw."""
+
+    view: np.ndarray  # n×2 scores, turned towards the true plane and scaled to ±1
+    labels: np.ndarray  # n, numbered to match the truth
+    ari: float
+
+
+def _marked(X: np.ndarray, truth: np.ndarray, scores: np.ndarray, labels: np.ndarray) -> Recovery:
+    view = clusters.flat_view(scores, X[:, :2])
+    view = clusters.spread_out(view / np.abs(view).max(), 0.3)
+    return Recovery(view, clusters.match_labels(labels, truth), adjusted_rand_score(truth, labels))
 
 
 @cache
-def _recovery(inside: float, outside: float, p: int, alpha: float) -> tuple:
-    """A quick fit to `four_clusters`: its view, its labels matched to the truth, and its ARI."""
+def _recovery(inside: float, outside: float, p: int, alpha: float) -> Recovery:
+    """The best of 16 plain starts."""
     X, truth = four_clusters(inside, outside)
     fit = subspace_kmeans(X, 4, p, alpha, starts=16, refine=False, progress=False)
-    view = clusters.flat_view(fit.scores, X[:, :2])
-    view = clusters.spread_out(view / np.abs(view).max(), 0.3)
-    return view, clusters.match_labels(fit.labels, truth), adjusted_rand_score(truth, fit.labels)
+    return _marked(X, truth, fit.scores, fit.labels)
+
+
+def _warm_recovery(inside: float, outside: float, p: int, alpha: float) -> Recovery:
+    """The best of three plain starts, the answers of the three methods: quick enough to drag."""
+    if alpha in METHODS.values():
+        return _recovery(inside, outside, p, alpha)
+    X, truth = four_clusters(inside, outside)
+    starts = np.array([_recovery(inside, outside, p, known).labels for known in METHODS.values()])
+    criterion = Criterion(X, 4, p, alpha)
+    ends = descend(criterion, criterion.solve(starts), to_nearest, max_iter=100).ends
+    best = ends.loss.argmin()
+    return _marked(X, truth, X @ ends.weights[best], ends.labels[best].astype(int))
 
 
 def triangle() -> Picture:
@@ -64,7 +94,7 @@ def _draw_maps(three: np.ndarray) -> QuadMesh:
         np.sqrt(4 + inside**2),
     ]
     for axes, alpha, border in zip(three, METHODS.values(), borders, strict=True):
-        indices = [[_recovery(i, o, 2, alpha)[2] for i in INSIDE] for o in OUTSIDE]
+        indices = [[_recovery(i, o, 2, alpha).ari for i in INSIDE] for o in OUTSIDE]
         mesh = axes.pcolormesh(INSIDE, OUTSIDE, indices, vmin=0, vmax=1)
         axes.plot(inside, border, "--", color=BLACK, gapcolor="white")
         axes.set(xlabel="σ inside", xticks=INSIDE[::2], yticks=[1, 2, 3, 4])
@@ -87,6 +117,8 @@ def recovery_map() -> Picture:
 
 def side_by_side() -> Explorer:
     """The three methods and any α between, on the same four clusters."""
+    for case in product(INSIDE, OUTSIDE, DIMENSIONS, METHODS.values()):
+        _recovery(*case)  # Fills the cache, so that a slider has only one fit to wait for.
     figure, (views, below) = panels(4, 2, height=4.8, height_ratios=[5, 3])
     maps, plane = below[:3], below[3]
     _draw_maps(maps)
@@ -96,22 +128,28 @@ def side_by_side() -> Explorer:
     clusters.frame(plane, 1.05)
     views[0].set_ylabel("scores")
     plane.set_xlabel("your α, true plane")
+    *show_views, show_plane = (moving_clusters(axes, 4, size=4) for axes in (*views, plane))
+    marks = [view.text(0, 1.35, "", ha="center", va="top") for view in views]
+    # The dots belong to the last panel, so that the maps under them are never drawn again.
+    dot = {"color": RED, "mec": "white", "mew": 2, "ms": 12, "clip_on": False, "in_layout": False}
+    dots = [plane.plot([], [], "o", transform=axes.transData, **dot)[0] for axes in maps]
 
     def update(inside: float, outside: float, p: int, alpha: float) -> None:
         inside, outside, alpha = (round(value, 2) for value in (inside, outside, alpha))
-        for view, weight in zip(views, [*METHODS.values(), alpha], strict=True):
-            seen, labels, index = _recovery(inside, outside, p, weight)
-            clusters.draw_clusters(view, seen, labels, size=4)
-            view.text(0, 1.35, f"α {weight:g}: ARI {index:z.2f}", ha="center", va="top")
+        fits = [_warm_recovery(inside, outside, p, weight) for weight in (*METHODS.values(), alpha)]
+        for show, mark, fit in zip(show_views, marks, fits, strict=True):
+            show(fit.view, fit.labels)
+            mark.set_text(f"ARI {fit.ari:z.2f}")
+        marks[-1].set_text(f"α {alpha:g}: {marks[-1].get_text()}")
         points = four_clusters(inside, outside)[0][:, :2]
-        clusters.draw_clusters(plane, points / np.abs(points).max(), labels, size=4)
-        for axes in maps:
-            axes.plot(inside, outside, "o", color=RED, mec="white", mew=2, markersize=12)
+        show_plane(points / np.abs(points).max(), fits[-1].labels)
+        for here in dots:
+            here.set_data([inside], [outside])
 
     controls = {
         "inside": slider("σ inside", INSIDE[0], INSIDE[-1], 0.3, step=STEP),
         "outside": slider("σ outside", OUTSIDE[0], OUTSIDE[-1], 2.05, step=STEP),
-        "p": slider("dimensions p", 1, 3, 2),
+        "p": slider("dimensions p", DIMENSIONS[0], DIMENSIONS[-1], 2),
         "alpha": slider("your α", 0.0, 1.0, 0.25, step=0.05),
     }
     alt = (
