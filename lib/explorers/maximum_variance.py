@@ -1,5 +1,6 @@
 """Pictures for lesson 06, PCA as maximum variance."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -10,6 +11,7 @@ import lib
 from lib.data import planted_subspace
 from lib.explorers import Explorer, Picture, panels, player, slider
 from lib.explorers.eigendecomposition import arrow, direction
+from lib.explorers.rotation import entries
 from lib.explorers.style import BLUE, COLOURS, GREEN, GREY, MARKERS, ORANGE, RED, SKY
 
 PRICES = np.array([9, 6, 4, 2, 1])
@@ -32,9 +34,8 @@ def same_view(
 ) -> Picture:
     """The wines' scores under the closed form's weights and under each of the optimiser's."""
     views = {"Closed form": Z @ ours} | {f"Search {i}": Z @ W for i, W in enumerate(found, start=1)}
-    return _side_by_side(
-        views, cultivars, 3.1, "The same cloud, lying at several different angles."
-    )
+    alt = "The same cloud at several angles, with the rotation T of each written beneath it."
+    return _side_by_side(views, cultivars, 3.9, alt, [ours.T @ W for W in (ours, *found)])
 
 
 def shadows() -> Picture:
@@ -175,9 +176,13 @@ def turning_a_direction() -> Explorer:
 
 
 def _side_by_side(
-    views: dict[str, np.ndarray], cultivars: np.ndarray, height: float, alt: str
+    views: dict[str, np.ndarray],
+    cultivars: np.ndarray,
+    height: float,
+    alt: str,
+    rotations: Sequence[np.ndarray] = (),
 ) -> Picture:
-    """Sets of scores (n×2) by title, on one scale."""
+    """Sets of scores (n×2) by title, on one scale, and beneath each its T if there is one."""
     figure, panel = panels(len(views), height=height, sharey=True)
     for axes, (title, F) in zip(panel, views.items(), strict=True):
         for k in np.unique(cultivars):
@@ -185,8 +190,11 @@ def _side_by_side(
             axes.plot(*F[cultivars == k].T, MARKERS[k], label=f"cultivar {k + 1}", **look)
         axes.set(xlim=(-5.5, 5.5), ylim=(-5.5, 5.5), xticks=[-4, 0, 4], yticks=[-4, 0, 4])
         axes.set(aspect="equal", title=title)
+    for axes, T in zip(panel, rotations, strict=False):
+        axes.set_xlabel(f"T\n{entries(T)}", family="monospace")
+        axes.set_anchor("N")
     figure.legend(
-        *axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
+        *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False
     )
     return Picture(figure, alt)
 
