@@ -96,7 +96,8 @@ def four_links() -> Explorer:
         of_x = np.linalg.svd(X, full_matrices=False).Vh.T
         values = _criteria(X, np.linalg.qr(np.vstack([guesses, [of_z, of_x]])[..., :p]).Q)
         for lines, across, up in zip(marks, values, values[1:], strict=False):
-            for line, points in zip(lines, np.split([across, up], [-2, -1], axis=1), strict=True):
+            parts = np.split(np.array([across, up]), [-2, -1], axis=1)
+            for line, points in zip(lines, parts, strict=True):
                 line.set_data(*points)
 
     controls = {
