@@ -2,13 +2,14 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import sympy as sp
 
-from lib.symbolic import Unchecked, check_equal, check_equivalent, layout, nodes
+from lib.symbolic import Unchecked, check_equal, check_equivalent, layout, nodes, to_numpy
 from lib.symbolic.assumptions import Given
 from lib.symbolic.checks import Verdict
 from lib.symbolic.printing import text
@@ -135,7 +136,7 @@ def function(
                 return Feedback("wrong", "The function returns nothing. Is `return` missing?")
             same = _close(compare(result), compare(expected), 1e-6)
         except Exception as error:
-            return Feedback("wrong", f"It fails on this input.\n{shown}\n{error!r}")
+            return Feedback("wrong", f"It fails on this input.\n{shown}\n{_named(error)}")
         if not same:
             outcome = f"Yours:\n{_show(result)}\nExpected:\n{_show(expected)}"
             return Feedback("wrong", f"It gives another result on this input.\n{shown}\n{outcome}")
@@ -144,19 +145,23 @@ def function(
 
 def number(answer: Any, expected: Any, tolerance: float = 5e-3) -> Feedback:
     """A number or array, to a relative tolerance that allows three typed digits."""
-    return satisfies(answer, {"have the right value": lambda x: _close(x, expected, tolerance)})
+    wish = "agree with the value that the question asks for"
+    return satisfies(answer, {wish: lambda value: _close(value, expected, tolerance)})
 
 
 def satisfies(answer: Any, conditions: Mapping[str, Callable[[Any], Any]]) -> Feedback:
     """For an example that the reader invents. Each key completes "It should …"."""
     if answer is Ellipsis:
         return UNANSWERED
+    if isinstance(answer, sp.Basic):
+        with suppress(TypeError, ValueError):
+            answer = to_numpy(answer)()
     for wish, test in conditions.items():
         try:
             if not test(answer):
                 return Feedback("wrong", f"It should {wish}, and this does not.\n{_show(answer)}")
         except Exception as error:
-            return Feedback("wrong", f"It should {wish}, but testing that failed.\n{error!r}")
+            return Feedback("wrong", f"It should {wish}, but testing that failed.\n{_named(error)}")
     return Feedback("right")
 
 
@@ -164,6 +169,10 @@ def _close(result: Any, expected: Any, tolerance: float) -> bool:
     result, expected = (np.squeeze(np.asarray(x, dtype=float)) for x in (result, expected))
     floor = 1e-9 * np.max(np.abs(expected)) or 1e-9
     return result.shape == expected.shape and np.allclose(result, expected, tolerance, floor)
+
+
+def _named(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
 
 
 def _show(value: Any) -> str:

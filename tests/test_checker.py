@@ -159,6 +159,7 @@ wX, wy, wtheta = map(s.written, (X, y, theta))
         ((wX * wtheta).T * (-wX), "(Xθ)′(-X)"),
         ((wX.T * wX).inv() * (wX.T * wy), "(X′X)⁻¹(X′y)"),
         (s.SS(wX) + s.SS(wy) ** 2, "SS(X) + (‖y‖²)²"),
+        (wy.T * wX * wtheta / (wy.T * wy), "((y′Xθ)/(y′y))"),
         ((wy.T * wy) ** 2, "(y′y)²"),
         (s.log(sigma) * s.written(n), "(log σ)n"),
         (2 * s.written(3) * sigma, "2·3σ"),

@@ -63,5 +63,8 @@ def test_function(answer, status, words):
 
 def test_number_and_the_readers_text_stays_text():
     assert exercises.number(0.242, 0.24197).status == "right"
+    assert exercises.number(1 / s.sqrt(2 * s.pi * s.exp(1)), 0.24197).status == "right"
+    assert exercises.number(s.identity(2) / 2, np.eye(2) / 2).status == "right"
+    assert exercises.number(np.ones(2) * float(s.sqrt(4)), [2, 2]).status == "right"
     assert exercises.number(0.25, 0.24197).status == "wrong"
     assert "<b>x" not in exercises.number("<b>x", 1)._repr_mimebundle_()["text/html"]

@@ -4,7 +4,7 @@ from lib.explorers.controls import choice, log_slider, player, slider
 from lib.explorers.explorer import Explorer
 from lib.explorers.notice import Notice
 from lib.explorers.picture import Picture
-from lib.explorers.style import as_typed, panels
+from lib.explorers.style import as_typed, panels, segments
 
 __all__ = [
     "Explorer",
@@ -15,5 +15,6 @@ __all__ = [
     "log_slider",
     "panels",
     "player",
+    "segments",
     "slider",
 ]

@@ -18,7 +18,10 @@ def both_answers(result: Confirmation) -> Picture:
         gaps = abs(run.history - result.closed_value) / result.criterion_scale
         curves.semilogy(np.maximum(gaps, 1e-16), color=SKY if rank else BLUE, zorder=3 - bool(rank))
     curves.axhline(CRITERION_TOLERANCE, color=GREY, linestyle="--", linewidth=1.5)
-    curves.annotate(" tolerance", (0, 2 * CRITERION_TOLERANCE), color=GREY, size=12)
+    backing = {"color": "white", "pad": 0}
+    curves.text(
+        0, 3 * CRITERION_TOLERANCE, "tolerance", color=GREY, size=12, bbox=backing, zorder=4
+    )
     curves.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     curves.set(xlabel="iteration", ylabel="relative gap in criterion")
     curves.set_title(f"{len(result.runs)} random start" + "s" * (len(result.runs) > 1))

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.patches import Polygon
 
 from lib.data import planted_subspace
-from lib.explorers import Explorer, Picture, panels, slider
+from lib.explorers import Explorer, Picture, panels, segments, slider
 from lib.explorers.style import BLUE, GREEN, GREY, ORANGE, RED
 
 
@@ -18,7 +18,7 @@ def two_kinds_of_miss(X: np.ndarray) -> Picture:
         (perpendicular, np.outer(X @ axis, axis), axis[1] / axis[0], GREEN, "PCA: perpendicular"),
     ):
         axes.axline((0, 0), slope=gradient, color=colour, label=f"slope {gradient:.1f}")
-        axes.plot(*_segments(X, feet).T, ":", color=colour)
+        axes.plot(*segments(X, feet).T, ":", color=colour)
         axes.plot(*X.T, "o", color=BLUE, markersize=10)
         axes.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal", xlabel="x₁", title=title)
         axes.set(xticks=range(-2, 3), yticks=range(-2, 3))
@@ -76,7 +76,7 @@ def drops_onto_a_plane() -> Explorer:
         elif p == 2:
             corners = np.array([[-8, -4], [8, -4], [8, 4], [-8, 4]]) @ W.T
             scene.add_patch(Polygon(corners @ camera, color=GREEN, alpha=0.15))
-        scene.plot(*_segments(X @ camera, shadows @ camera).T, color=ORANGE, linewidth=1.8)
+        scene.plot(*segments(X @ camera, shadows @ camera).T, color=ORANGE, linewidth=1.8)
         scene.plot(*(shadows @ camera).T, "s", color=GREEN, markersize=5)
         scene.plot(*(X @ camera).T, "o", color=BLUE)
 
@@ -115,8 +115,3 @@ def _camera(degrees: int) -> np.ndarray:
     across = [np.cos(turn), np.sin(turn), 0]
     up = [-np.sin(turn) * np.sin(rise), np.cos(turn) * np.sin(rise), np.cos(rise)]
     return np.column_stack([across, up])
-
-
-def _segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Many segments as one line, broken by NaN."""
-    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lib.explorers import Explorer, Picture, panels, slider
+from lib.explorers import Explorer, Picture, panels, segments, slider
 from lib.explorers.style import BLUE, COLOURS, GREEN, GREY, MARKERS, ORANGE
 
 
@@ -29,7 +29,7 @@ def three_questions() -> Explorer:
         cloud -= cloud.mean(axis=0)
         direction = np.linalg.svd(cloud)[2][0]
         feet = np.outer(cloud @ direction, direction)
-        drops = np.stack([cloud, feet, np.full_like(cloud, np.nan)], axis=1).reshape(-1, 2)
+        drops = segments(cloud, feet)
         summarise.plot(*drops.T, color=GREY, linewidth=1)
         summarise.plot(*cloud.T, "o", color=BLUE, markersize=4)
         summarise.axline((0, 0), direction, color=GREEN)

@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib
 import matplotlib_fontja
+import numpy as np
 from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -68,3 +69,8 @@ def as_typed(text: object) -> str:
     label = str(text).replace("$", r"\$")
     # A legend leaves out labels that start with an underscore.
     return "\N{ZERO WIDTH SPACE}" + label if label.startswith("_") else label
+
+
+def segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """From n×2 starts and ends, one 3n×2 line broken by NaN, which draws quicker than n lines."""
+    return np.stack([starts, ends, np.full(ends.shape, np.nan)], axis=1).reshape(-1, 2)

@@ -89,6 +89,8 @@ def premises(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
     """Everything the lines rest on: assumptions, inverses, noise, and names not spelt out."""
     items = [entry.latex() if isinstance(entry, Assumption) else latex(entry) for entry in given]
     trees = [*lines, *(entry for entry in given if isinstance(entry, sp.Eq))]
+    diagonals = [e for e in given if isinstance(e, Assumption) and e.kind == "diagonal"]
+    positive = {entry.subject for entry in diagonals if "positive" in entry.detail}
     spelt_out = set(zip(map(latex, lines), map(latex, lines[1:]), strict=False))
     for node in (node for tree in trees for node in _subtrees(tree)):
         if type(node) is nodes.Named:
@@ -96,7 +98,8 @@ def premises(given: Iterable[Given], lines: list[sp.Basic]) -> list[str]:
             if not {(name, meaning), (meaning, name)} & spelt_out:
                 items.append(f"{name} = {meaning}")
         elif isinstance(node, sp.MatPow) and node.exp.is_negative and node.free_symbols:
-            items.append(latex(node.base) + prose(" invertible"))
+            if node.base not in positive:
+                items.append(latex(node.base) + prose(" invertible"))
         elif isinstance(node, nodes.Expected):
             items.append(_moments(*node.args[1:]))
     return list(dict.fromkeys(items))

@@ -80,6 +80,9 @@ class Written(nodes.Held):
 class WrittenScalar(Written, sp.Expr):
     is_commutative = True
 
+    def _eval_evalf(self, precision: int) -> sp.Expr:
+        return plain(self).doit()._evalf(precision)
+
 
 class WrittenMatrix(Written, nodes.Node):
     pass

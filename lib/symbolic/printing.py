@@ -190,7 +190,7 @@ def _product(node: sp.Expr) -> Piece:
     if not below:
         shown, tightness = _juxtaposed(above, alone=not sign)
     else:
-        whole = any(map(_is_large, below)) and not any(f.is_Matrix for f in above)
+        whole = any(map(_is_large, below)) and not node.is_Matrix
         cut = next((i for i, f in enumerate(above) if _is_large(f) and not whole), len(above))
         shown = rf"\frac{{{_juxtaposed(above[:cut])[0]}}}{{{_juxtaposed(below)[0]}}}"
         beside, tightness = _juxtaposed(above[cut:], alone=False) if above[cut:] else ("", PRODUCT)

@@ -18,7 +18,8 @@ _AS_TEXT = {
 def prose(words: str) -> str:
     """Words as LaTeX. Special characters stand outside \\text, where all renderers agree."""
     runs = ((kind, "".join(run)) for kind, run in groupby(words, _kind))
-    return "".join(_run(kind, run) for kind, run in runs)
+    source = "".join(_run(kind, run) for kind, run in runs)
+    return re.sub(r"(\{\}_\{[^{}]*\})\{\}(?=[\^'])", r"\1", source)  # stack the ² of Λₚ²
 
 
 def _kind(character: str) -> str:
@@ -30,7 +31,7 @@ def _kind(character: str) -> str:
 
 def _run(kind: str, run: str) -> str:
     if kind == "math":
-        return "".join(_SPECIAL.get(character, character) for character in run)
+        return "".join(rf"\mathrm{{{c}}}" if c.isupper() else _SPECIAL.get(c, c) for c in run)
     if kind == "text":
         return rf"\text{{{run}}}"
     return f"{{}}{kind}{{{unicodedata.normalize('NFKC', run)}}}"

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lib.confirm import Confirmation, Orthonormal, confirm
-from lib.explorers import Explorer, panels, slider
+from lib.explorers import Explorer, panels, segments, slider
 from lib.explorers.biplot import MOST_ARROWS, draw_biplot
 from lib.explorers.own_data.analysis import Analysis, noise_for, noise_slider, shortened
 from lib.explorers.own_data.panel import labelled, offer
@@ -89,12 +89,12 @@ class Components(Analysis):
                 noisy = table.copy()
                 noisy[numbers.columns] = numbers.to_numpy() + sigma * noise
             fit = self._fit(noisy, max(p, pair[1] + 1))
-            moves = _segments(tips[drawn], arrows(fit)[drawn]) / (
+            moves = segments(tips[drawn], arrows(fit)[drawn]) / (
                 1 if as_correlations else lengths.max()
             )
             drift.set(data=moves.T, visible=sigma > 0)
             shares = fit.eigenvalues[:most] / fit.eigenvalues.sum()
-            lines = _segments(np.c_[places, 0 * shares], np.c_[places, shares])
+            lines = segments(np.c_[places, 0 * shares], np.c_[places, shares])
             bars[0].set_data(lines[: 3 * p].T)
             bars[1].set_data(lines[3 * p :].T)
             scree.set_title(f"{shares[:p].sum():.0%} kept")
@@ -148,11 +148,6 @@ def _overlay(axes: Any) -> Any:
     sheet.set(xlim=axes.get_xlim(), ylim=axes.get_ylim(), aspect="equal")
     sheet.set_axis_off()
     return sheet
-
-
-def _segments(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """From n×2 starts and ends, one 3n×2 line that is broken after each end."""
-    return np.stack([starts, ends, np.full(ends.shape, np.nan)], axis=1).reshape(-1, 2)
 
 
 def _arrow_names(table: pd.DataFrame) -> list[str]:
