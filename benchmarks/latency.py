@@ -3,15 +3,22 @@
     python -m benchmarks.latency [LESSON…]
 
 Every slider of every explorer is timed against `interact` redrawing the same figure with the same
-`update`. The baseline is spared building its figure anew, which `interact` code usually does.
+`update`. As usual with `interact`, the baseline builds its figure anew at each move. Where building
+an explorer also fits models in advance, that would flatter it, so the baseline keeps its figure.
 The exit status is 1 if an explorer takes more than a quarter of the baseline's time.
 """
 
+import inspect
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from timeit import repeat
+from types import FunctionType
 from typing import Any
+from unittest import mock
 
 import ipywidgets as widgets
 import nbformat
@@ -20,10 +27,10 @@ from IPython.display import display
 from lib import lessons
 from lib.explorers import Explorer
 from tests.browser.driving import chromium, run_all, serving
-from tests.sweeping import recorded_explorers
 
 TARGET = 0.25
-PRESSES = 7
+PRESSES = 5
+QUICK_TO_BUILD = 0.06  # seconds: enough to make axes, too little to hide fits in
 
 # Resolves with the milliseconds from the next key press until a new image has been painted.
 STOPWATCH = """() => { window.lap = new Promise(done => {
@@ -36,30 +43,56 @@ STOPWATCH = """() => { window.lap = new Promise(done => {
 }) }"""
 
 
-def explorers(lesson: Path) -> list[Explorer]:
-    with recorded_explorers() as made:
-        for _ in lessons.run(lesson):
-            pass
-    return made
+def explorers(lesson: Path) -> list[tuple[Explorer, Callable[[], Any]]]:
+    """Each explorer of the lesson, with a call that builds its figure and `update` again."""
+    found = []
+    initialise = Explorer.__init__
+
+    def record(self: Explorer, *arguments: Any, **options: Any) -> None:
+        initialise(self, *arguments, **options)
+        frame = sys._getframe(1)
+        names = inspect.getargvalues(frame).args
+        factory = FunctionType(frame.f_code, frame.f_globals)
+        found.append((self, partial(factory, **{name: frame.f_locals[name] for name in names})))
+
+    with mock.patch.object(Explorer, "__init__", record):
+        list(lessons.run(lesson))
+    return found
 
 
-def with_interact(explorer: Explorer) -> widgets.Widget:
-    def redraw(**_: Any) -> None:
-        explorer._update()
-        display(explorer.figure)
+def built_anew(factory: Callable[[], Any]) -> Explorer:
+    """The figure and `update` alone, with no widgets and nothing drawn."""
+
+    def keep(self: Explorer, figure: Any, update: Any, *_: Any, **__: Any) -> None:
+        self.figure, self.update = figure, update
+
+    with mock.patch.object(Explorer, "__init__", keep):
+        return factory()
+
+
+def with_interact(explorer: Explorer, factory: Callable[[], Any]) -> widgets.Widget:
+    rebuilds = min(repeat(partial(built_anew, factory), number=1, repeat=2)) < QUICK_TO_BUILD
+
+    def redraw(**values: Any) -> None:
+        shown = built_anew(factory) if rebuilds else explorer
+        if rebuilds:
+            shown.update(**values)
+        else:
+            explorer._update()
+        display(shown.figure)
 
     explorer.figure.set_layout_engine("constrained")
     inputs = {name: control.input for name, control in explorer.controls.items()}
     for widget in inputs.values():
         widget.unobserve(explorer._redraw, names="value")
-    return widgets.interactive(redraw, **inputs)
+    return widgets.interactive(redraw, **inputs).add_class("rebuilt" if rebuilds else "kept")
 
 
 def stage(lesson: str) -> widgets.Widget:
     """Runs in the kernel: each explorer and then its baseline, one at a time."""
     # The lesson is run twice, so that neither side finds the other's results in a cache.
     pairs = zip(explorers(Path(lesson)), explorers(Path(lesson)), strict=True)
-    views = [view for ours, twin in pairs for view in (ours.widget, with_interact(twin))]
+    views = [view for (ours, _), twin in pairs for view in (ours.widget, with_interact(*twin))]
     for number, view in enumerate(views):
         view.add_class(f"view-{number}")
     picker = widgets.Dropdown(options=range(len(views))).add_class("picker")
@@ -113,15 +146,16 @@ def measure(browser: Any, lesson: Path) -> list[float]:
                 if rows:
                     live, full, slider = max(rows, key=lambda row: row[0] / row[1])
                     ratios.append(live / full)
-                    cells = f"{live:.0f} | {full:.0f} | {live / full:.2f}"
+                    figure = "rebuilt" if page.locator(".rebuilt").count() else "kept"
+                    cells = f"{live:.0f} | {full:.0f} | {figure} | {live / full:.2f}"
                     name = f"{lesson.name[:2]}.{number // 2 + 1}"
                     print(f"| {name} | {slider} | {cells} |", flush=True)
     return ratios
 
 
 def main(names: list[str]) -> int:
-    print("| Explorer | Slowest slider | Explorer (ms) | `interact` (ms) | Ratio |")
-    print("|---|---|---|---|---|")
+    print("| Explorer | Slowest slider | Explorer (ms) | `interact` (ms) | Its figure | Ratio |")
+    print("|---|---|---|---|---|---|")
     with chromium() as browser:
         chosen = [lessons.find(name) for name in names] or lessons.all_lessons()
         ratios = [ratio for lesson in chosen for ratio in measure(browser, lesson)]

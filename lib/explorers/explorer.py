@@ -38,7 +38,7 @@ class Explorer(Picture):
         self._setting = False
         self._update()
         layout = {"max_width": "100%", "align_self": "flex-start"}
-        self._image = widgets.Image(value=self._frame(), layout=layout)
+        self._image = widgets.Image(value=self._frame(), format="jpeg", layout=layout)
         # The image widget has no alt attribute, so this element speaks to screen readers for it.
         spoken = widgets.HTML(
             f'<span role="img" aria-label="{escape(alt)}"></span>',
@@ -58,7 +58,9 @@ class Explorer(Picture):
 
     @property
     def png(self) -> bytes:
-        return bytes(self._image.value)
+        file = BytesIO()
+        self._shown.save(file, format="png")
+        return file.getvalue()
 
     def set(self, **values: Any) -> "Explorer":
         """Move the named controls, and redraw once."""
@@ -85,8 +87,9 @@ class Explorer(Picture):
             self.update(**self.values)
 
     def _frame(self) -> bytes:
-        file = BytesIO()
-        self._screen.image().save(file, format="png", compress_level=1)
+        self._shown, file = self._screen.image(), BytesIO()
+        # PNG would take five times as long to encode, as long as all the drawing.
+        self._shown.save(file, format="jpeg", quality=95, subsampling=0)
         return file.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
