@@ -39,8 +39,17 @@ STOPWATCH = """() => { window.lap = new Promise(done => {
     document.addEventListener("keydown", () => start = performance.now(), once);
     const painted = () => requestAnimationFrame(() => done(performance.now() - start));
     document.addEventListener("load", painted, once);
-    setTimeout(() => done(null), 10000);
+    setTimeout(() => done(null), 4000);
 }) }"""
+
+# Resolves once no image has loaded for half a second. `interact` loads each picture a second time
+# when its output is synchronised, and that would stop the next press's watch.
+SETTLED = """() => new Promise(done => {
+    let timer;
+    const restart = () => { clearTimeout(timer); timer = setTimeout(done, 500) };
+    document.addEventListener("load", restart, true);
+    restart();
+})"""
 
 
 def explorers(lesson: Path) -> list[tuple[Explorer, Callable[[], Any]]]:
@@ -66,7 +75,8 @@ def built_anew(factory: Callable[[], Any]) -> Explorer:
     def keep(self: Explorer, figure: Any, update: Any, *_: Any, **__: Any) -> None:
         self.figure, self.update = figure, update
 
-    with mock.patch.object(Explorer, "__init__", keep):
+    # Opening the factory's own sliders in the browser would slow the baseline unfairly.
+    with mock.patch.object(Explorer, "__init__", keep), mock.patch.object(widgets.Widget, "open"):
         return factory()
 
 
@@ -110,15 +120,16 @@ def time_sliders(page: Any, number: int) -> dict[str, list[float]]:
     for slider in view.locator(".widget-slider").all():
         handle, key = slider.locator(".noUi-handle"), "ArrowRight"
         laps = times.setdefault(slider.locator("label").inner_text(), [])
+        handle.focus()
         for _ in range(PRESSES):
             now = float(handle.get_attribute("aria-valuenow"))
             if now == float(handle.get_attribute("aria-valuemax")):
                 key = "ArrowLeft"
             elif now == float(handle.get_attribute("aria-valuemin")):
                 key = "ArrowRight"
-            page.wait_for_timeout(150)
+            page.evaluate(SETTLED)
             page.evaluate(STOPWATCH)
-            handle.press(key)
+            page.keyboard.press(key)
             if lap := page.evaluate("window.lap"):  # None if this step left the picture as it was.
                 laps.append(lap)
     return times
