@@ -77,7 +77,7 @@ def _labelled(label: str) -> dict[str, Any]:
     return {
         "description": label,
         "style": {"description_width": "initial"},
-        "layout": {"width": "405px", "max_width": "98%", "margin": "2px 12px 2px 0"},
+        "layout": {"width": "405px", "max_width": "98%", "margin": "2px 8px 2px 4px"},
     }
 
 
