@@ -100,7 +100,7 @@ class Panel:
 def labelled(kind: type, label: str, width: int | None = None, **options: Any) -> Any:
     """A control, `width` pixels wide at the usual type size and wider on a projector."""
     scaled = f"calc({width} / 13 * var(--jp-widgets-font-size, 13px))"
-    layout = {"width": scaled if width else "auto", "margin": "2px 16px 2px 0"}
+    layout = {"width": scaled if width else "auto", "margin": "2px 12px 2px 4px"}
     if kind not in (widgets.Button, widgets.FileUpload):
         options["style"] = {"description_width": "initial"}
     return kind(description=label, layout=layout | {"max_width": "98%"}, **options)
